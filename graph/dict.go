@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"strconv"
 	"unsafe"
+
+	"example.com/kge/internal/grow"
 )
 
 // Dict numbers terms from 0 in the order in which they were first interned.
@@ -13,8 +15,10 @@ type Dict struct {
 	ends  []int  // term i is text[ends[i]:ends[i+1]]
 	kinds []Kind
 	slots []slot // open addressing; at most half full
-	seed  maphash.Seed
 }
+
+// hashSeed differs from process to process, so that no input can be made to collide. No id depends on it.
+var hashSeed = maphash.MakeSeed()
 
 type slot struct {
 	hash uint32
@@ -23,7 +27,7 @@ type slot struct {
 
 // NewDict returns an empty dictionary.
 func NewDict() *Dict {
-	return &Dict{ends: []int{0}, slots: make([]slot, 64), seed: maphash.MakeSeed()}
+	return &Dict{ends: []int{0}, slots: make([]slot, 64)}
 }
 
 // Len returns the number of terms.
@@ -37,24 +41,27 @@ func (d *Dict) Text(id ID) string { return view(d.text[d.ends[id]:d.ends[id+1]])
 
 // Lookup returns the id of a term, if the dictionary has it.
 func (d *Dict) Lookup(kind Kind, text string) (ID, bool) {
-	s := d.find(kind, text, d.hash(text))
+	s := d.find(text, hashTerm(kind, text))
 	return s.next - 1, s.next != 0
 }
 
 // Intern returns the id of a term, adding the term if it is new.
 func (d *Dict) Intern(kind Kind, text string) ID {
-	hash := d.hash(text)
-	s := d.find(kind, text, hash)
+	return d.intern(kind, text, hashTerm(kind, text))
+}
+
+func (d *Dict) intern(kind Kind, text string, hash uint32) ID {
+	s := d.find(text, hash)
 	if s.next != 0 {
 		return s.next - 1
 	}
 	id := ID(d.Len())
 	*s = slot{hash, id + 1}
-	d.text = append(d.text, text...)
-	d.ends = append(d.ends, len(d.text))
+	d.text = append(grow.By(d.text, len(text)), text...)
+	d.ends = append(grow.By(d.ends, 1), len(d.text))
 	d.kinds = append(d.kinds, kind)
 	if 2*d.Len() > len(d.slots) {
-		d.grow()
+		d.rehash()
 	}
 	return id
 }
@@ -72,20 +79,23 @@ func (d *Dict) NewBlank() ID {
 	}
 }
 
-func (d *Dict) hash(text string) uint32 { return uint32(maphash.String(d.seed, text)) }
+// hashTerm adds the kind, so that terms of equal text and hash are of equal kind too.
+func hashTerm(kind Kind, text string) uint32 {
+	return uint32(maphash.String(hashSeed, text)) + uint32(kind)
+}
 
 // find returns the slot that holds the term, or the free slot where it belongs.
-func (d *Dict) find(kind Kind, text string, hash uint32) *slot {
+func (d *Dict) find(text string, hash uint32) *slot {
 	mask := uint32(len(d.slots) - 1)
 	for i := hash; ; i++ {
 		s := &d.slots[i&mask]
-		if s.next == 0 || s.hash == hash && d.kinds[s.next-1] == kind && d.Text(s.next-1) == text {
+		if s.next == 0 || s.hash == hash && d.Text(s.next-1) == text {
 			return s
 		}
 	}
 }
 
-func (d *Dict) grow() {
+func (d *Dict) rehash() {
 	old := d.slots
 	d.slots = make([]slot, 2*len(old))
 	mask := uint32(len(d.slots) - 1)

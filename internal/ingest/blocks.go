@@ -1,0 +1,91 @@
+package ingest
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"example.com/kge/internal/grow"
+)
+
+// MaxToken is the most bytes that a line or a term may have.
+const MaxToken = 256 << 20
+
+// TooLong is the message for input past [MaxToken].
+func TooLong(what string) string {
+	return fmt.Sprintf("%s is longer than the limit of %d MB", what, MaxToken>>20)
+}
+
+// blockSize fits a core's cache, with the terms that come out of it.
+const blockSize = 256 << 10
+
+// Block is a run of whole lines.
+type Block struct {
+	Text []byte
+	Line int  // the number of the first
+	End  byte // what ends a line: '\n', or '\r' where there is no '\n'
+}
+
+// Position returns the line and the column of an offset in the text.
+func (b *Block) Position(offset int) (line, column int) {
+	before := b.Text[:offset]
+	start := bytes.LastIndexByte(before, b.End) + 1
+	return b.Line + bytes.Count(before, []byte{b.End}), utf8.RuneCount(before[start:]) + 1
+}
+
+// Blocks cuts text into blocks. Where it cuts depends on the text alone.
+type Blocks struct {
+	in    io.Reader
+	lines int    // handed out so far
+	rest  []byte // the start of the next block
+	err   error  // what the reader ended with
+}
+
+// NewBlocks starts at the next byte of in, on line 1.
+func NewBlocks(in io.Reader) *Blocks { return &Blocks{in: in} }
+
+// Next puts the next block in b, whose memory it reuses. After the last it returns [io.EOF] and
+// leaves b as it is. Text that a read error cuts short is never handed out.
+func (s *Blocks) Next(b *Block) error {
+	text := append(b.Text[:0], s.rest...)
+	cut, end := 0, byte('\n')
+	for cut == 0 {
+		if len(text) > MaxToken {
+			return &SyntaxError{Line: s.lines + 1, Message: TooLong("the line")}
+		}
+		searched := max(len(text)-1, 0)
+		text = s.fill(text)
+		if s.err != nil && (s.err != io.EOF || len(text) == 0) {
+			return s.err
+		}
+		fresh := text[searched:]
+		if bytes.IndexByte(fresh, '\n') >= 0 {
+			cut = searched + bytes.LastIndexByte(fresh, '\n') + 1
+		} else if fresh = fresh[:len(fresh)-1]; bytes.IndexByte(fresh, '\r') >= 0 { // a last '\r' may be half of "\r\n"
+			cut, end = searched+bytes.LastIndexByte(fresh, '\r')+1, '\r'
+		}
+		if s.err == io.EOF {
+			cut = len(text)
+		}
+	}
+	s.rest = append(s.rest[:0], text[cut:]...)
+	*b = Block{text[:cut], s.lines + 1, end}
+	s.lines += bytes.Count(b.Text, []byte{end})
+	return nil
+}
+
+// fill appends blockSize bytes. It is not [io.ReadFull], which reports a short last block just as
+// gzip reports a truncated file.
+func (s *Blocks) fill(text []byte) []byte {
+	if s.err != nil {
+		return text
+	}
+	text = grow.By(text, blockSize)
+	for want := len(text) + blockSize; len(text) < want && s.err == nil; {
+		var n int
+		n, s.err = s.in.Read(text[len(text):want])
+		text = text[:len(text)+n]
+	}
+	return text
+}
