@@ -1,0 +1,139 @@
+package datasets
+
+import (
+	"bytes"
+	"encoding/csv"
+	"io"
+	"slices"
+	"strings"
+)
+
+// dialect says how a table's lines fall into fields.
+type dialect struct {
+	separator byte // ' ' stands for any run of spaces and tabs
+	quoted    bool // fields may be in quotes, as in CSV
+}
+
+func (d dialect) String() string {
+	return map[byte]string{'\t': "tabs", ' ': "spaces", ',': "commas", ';': "semicolons", '|': "bars"}[d.separator]
+}
+
+// split appends the fields of a line, taking no notice of quotes.
+func (d dialect) split(fields [][]byte, line []byte) [][]byte {
+	if d.separator != ' ' {
+		for {
+			end := bytes.IndexByte(line, d.separator)
+			if end < 0 {
+				return append(fields, line)
+			}
+			fields, line = append(fields, line[:end]), line[end+1:]
+		}
+	}
+	start := 0
+	for i, c := range line {
+		if c == ' ' || c == '\t' {
+			if i > start {
+				fields = append(fields, line[start:i])
+			}
+			start = i + 1
+		}
+	}
+	return append(fields, line[start:])
+}
+
+// tidy drops the space around each field, and the empty fields at the end of the row.
+func tidy(fields [][]byte) [][]byte {
+	used := 0
+	for i, field := range fields {
+		if n := len(field); n > 0 && (field[0] <= ' ' || field[n-1] <= ' ' || field[0] == 0xEF) {
+			// Joining files leaves their byte-order marks in the middle.
+			fields[i] = bytes.Trim(bytes.TrimPrefix(field, []byte("\uFEFF")), " \t\r")
+		}
+		if len(fields[i]) > 0 {
+			used = i + 1
+		}
+	}
+	return fields[:used]
+}
+
+// row returns the tidy fields of a line of the sample.
+func (d dialect) row(line string) (row []string) {
+	fields := d.split(nil, []byte(line))
+	if d.quoted && strings.Contains(line, `"`) {
+		if record, err := d.csvReader(strings.NewReader(line)).Read(); err == nil {
+			fields = asFields(nil, record)
+		}
+	}
+	for _, field := range tidy(fields) {
+		row = append(row, string(field))
+	}
+	return row
+}
+
+func (d dialect) csvReader(in io.Reader) *csv.Reader {
+	reader := csv.NewReader(in)
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = rune(d.separator), -1, true
+	reader.TrimLeadingSpace = d.separator != '\t'
+	return reader
+}
+
+func asFields(fields [][]byte, record []string) [][]byte {
+	for _, field := range record {
+		fields = append(fields, []byte(field))
+	}
+	return fields
+}
+
+// findDialect chooses among the dialects that the format and the file's extension allow.
+func findDialect(lines []string, format, suffix string) dialect {
+	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
+	most := func(test func(line string) bool) bool {
+		return 2*len(slices.DeleteFunc(slices.Clone(lines), test)) < len(lines)
+	}
+	tabs, spaces := dialect{separator: '\t'}, dialect{separator: ' '}
+	isCSV := format == "csv" || format == "" && suffix == ".csv"
+	switch {
+	case format == "text":
+		return spaces
+	case format == "tsv":
+		return tabs
+	// One full row is enough, because reading by spaces could hide another's missing field.
+	case !isCSV && tabs.score(lines) > 0, most(func(line string) bool { return len(tabs.row(line)) > 1 }):
+		// Quotes in a TSV are part of the label, except from a program that quotes every label.
+		tabs.quoted = isCSV || most(func(line string) bool { return isAllQuoted(tabs.row(line)) })
+		return tabs
+	}
+	best, bestScore := tabs, 0
+	candidates := []dialect{{';', true}, {',', true}, {'|', true}, spaces}
+	if format == "csv" || isCSV && most(func(line string) bool { return strings.ContainsAny(line, ",;") }) {
+		best, candidates = candidates[1], candidates[:3]
+	}
+	for _, d := range candidates {
+		if score := d.score(lines); score > bestScore {
+			best, bestScore = d, score
+		}
+	}
+	if best == spaces {
+		best.quoted = most(func(line string) bool { return line[0] == '"' && strings.Count(line, `" "`) >= 2 })
+	}
+	return best
+}
+
+// isAllQuoted reports whether the three labels of a row are in quotes.
+func isAllQuoted(row []string) bool {
+	return len(row) >= 3 && !slices.ContainsFunc(row[:3], func(field string) bool {
+		return len(field) < 2 || field[0] != '"' || field[len(field)-1] != '"'
+	})
+}
+
+// score counts the lines of the commonest width that could hold a triple.
+func (d dialect) score(lines []string) (best int) {
+	widths := map[int]int{}
+	for _, line := range lines {
+		if width := len(d.row(line)); width >= 3 {
+			widths[width]++
+			best = max(best, widths[width])
+		}
+	}
+	return best
+}
