@@ -1,10 +1,13 @@
 package datasets
 
 import (
-	"iter"
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/suggest"
 )
 
 // Benchmark is a published graph that kge knows by its name and by its content.
@@ -119,28 +122,20 @@ var Benchmarks = []Benchmark{
 }
 
 // FindBenchmark returns the benchmark of a name, in any case and with or without its hyphens.
-func FindBenchmark(name string) (Benchmark, bool) {
+func FindBenchmark(name string) (Benchmark, error) {
+	var names []string
 	for _, b := range Benchmarks {
 		if sameName(b.Name, name) {
-			return b, true
+			return b, nil
 		}
+		names = append(names, b.Name)
 	}
-	return Benchmark{}, false
+	return Benchmark{}, fmt.Errorf("no benchmark is called %q%s", name, cmp.Or(suggest.Hint(name, slices.Values(names)), "; see kge data list"))
 }
 
 func sameName(a, b string) bool {
 	bare := func(name string) string { return strings.ReplaceAll(strings.ReplaceAll(name, "-", ""), "_", "") }
 	return strings.EqualFold(bare(a), bare(b))
-}
-
-func benchmarkNames() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, b := range Benchmarks {
-			if !yield(b.Name) {
-				return
-			}
-		}
-	}
 }
 
 // Identify returns the name of the benchmark whose three splits s holds, wherever they came from.

@@ -63,10 +63,14 @@ func get(ctx context.Context, address string, progress func(string, int64, int64
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the server answers %s", response.Status)
 	}
+	if progress == nil {
+		progress = func(string, int64, int64) {}
+	}
+	progress(address, 0, response.ContentLength)
 	var content bytes.Buffer
 	for piece := make([]byte, 64<<10); content.Len() <= maxDownload; watchdog.Reset(maxSilence) {
 		n, err := response.Body.Read(piece)
-		if content.Write(piece[:n]); progress != nil {
+		if content.Write(piece[:n]); n > 0 {
 			progress(address, int64(content.Len()), response.ContentLength)
 		}
 		if err == io.EOF {

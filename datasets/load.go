@@ -17,7 +17,6 @@ import (
 	"strings"
 
 	"example.com/kge/graph"
-	"example.com/kge/internal/suggest"
 )
 
 // Options says how to load a data set.
@@ -32,7 +31,9 @@ type Options struct {
 	// ValidShare and TestShare are the parts of such a graph that are held out. 0 means
 	// [DefaultShare], up to [DefaultMostInPart] facts.
 	ValidShare, TestShare float64
-	// Progress, if not nil, is told how a download goes. The total is -1 where it is not known.
+	// Resplit joins the splits that the source has, and splits it anew.
+	Resplit bool
+	// Progress, if not nil, is told how a download goes, first with none done. The total is -1 where it is not known.
 	Progress func(address string, done, total int64)
 }
 
@@ -69,24 +70,28 @@ type Dataset struct {
 // is split by the seed, the name of one of the [Benchmarks], or "" for the built-in synthetic graph.
 // None of the three splits of the result is empty.
 func Load(ctx context.Context, source string, o Options) (*Dataset, error) {
-	l, err := newLoader(o)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.readSource(ctx, source); err != nil {
-		return nil, err
-	}
-	return l.finish(ctx, true)
+	return LoadAll(ctx, []string{source}, o)
 }
 
-// LoadWhole is [Load] without splitting: what comes without splits is all in Train, and any split
-// may be empty. Several sources must all be files, and make one graph.
+// LoadAll is [Load] for any number of sources. Several must all be files, and make one graph.
+func LoadAll(ctx context.Context, sources []string, o Options) (*Dataset, error) {
+	return load(ctx, sources, o, true)
+}
+
+// LoadWhole is [LoadAll] without splitting: what comes without splits is all in Train, and any
+// split may be empty.
 func LoadWhole(ctx context.Context, sources []string, o Options) (*Dataset, error) {
-	l, err := newLoader(o)
+	return load(ctx, sources, o, false)
+}
+
+func load(ctx context.Context, sources []string, o Options, complete bool) (*Dataset, error) {
+	l := &loader{reader: reader{terms: graph.NewDict()}, options: o}
+	err := o.Check()
 	switch {
 	case err != nil:
 	case len(sources) > 1:
 		l.name = count(len(sources), "file")
+		l.origins[train] = "the graph of the " + l.name
 		err = l.readEach(ctx, &l.parts[train], sources, o.ReadOptions)
 	default:
 		err = l.readSource(ctx, cmp.Or(sources...))
@@ -94,7 +99,10 @@ func LoadWhole(ctx context.Context, sources []string, o Options) (*Dataset, erro
 	if err != nil {
 		return nil, err
 	}
-	return l.finish(ctx, false)
+	if o.Resplit {
+		l.join()
+	}
+	return l.finish(ctx, complete)
 }
 
 // split numbers the parts of a data set.
@@ -123,8 +131,14 @@ type loader struct {
 	folder    string
 }
 
-func newLoader(o Options) (*loader, error) {
-	return &loader{reader: reader{terms: graph.NewDict()}, options: o}, o.Check()
+// join moves valid and test into train.
+func (l *loader) join() {
+	for s := valid; s < splits; s++ {
+		all := &l.parts[train]
+		all.triples, all.falses = append(all.triples, l.parts[s].triples...), append(all.falses, l.parts[s].falses...)
+		l.parts[s], l.origins[s] = part{}, ""
+	}
+	l.benchmark = nil
 }
 
 func (l *loader) readSource(ctx context.Context, source string) error {
@@ -134,7 +148,8 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 		return nil
 	}
 	info, err := os.Stat(source)
-	if b, ok := FindBenchmark(source); ok && err != nil {
+	b, unknown := FindBenchmark(source)
+	if unknown == nil && err != nil {
 		folder, err := b.Get(ctx, l.options.Progress)
 		if err != nil {
 			return err
@@ -149,7 +164,10 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 		if folder, ok := inDataPath(source); ok {
 			return l.readSource(ctx, folder)
 		}
-		return fmt.Errorf("%s is no file, folder or benchmark%s", source, cmp.Or(suggest.Hint(source, benchmarkNames()), " (kge data list names the benchmarks)"))
+		if strings.ContainsAny(source, `./\`) {
+			return fmt.Errorf("%s: no such file or folder", source)
+		}
+		return fmt.Errorf("%s: no such file or folder, and %w", source, unknown)
 	case err == nil && info.IsDir():
 		absolute, _ := filepath.Abs(source) // so that "." has a name
 		l.name = filepath.Base(absolute)
