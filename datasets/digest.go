@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -15,13 +16,13 @@ import (
 // against accidents, not against a forger.
 func Digest(s *graph.Splits) string {
 	hashes := hashTerms(s.Terms)
-	sums := hashes.appendSums(nil, s.AsTerms, s.Train, s.Valid, s.Test, s.ValidFalse, s.TestFalse, s.SchemaFacts)
-	return digestOf(hashes.appendSums(sums, func(t graph.Triple) graph.Triple { return t }, s.Background))
+	sums := appendSums(nil, hashes.ofRows(s), s.Train, s.Valid, s.Test, s.ValidFalse, s.TestFalse, s.SchemaFacts)
+	return digestOf(appendSums(sums, rowHashes{hashes, hashes}, s.Background))
 }
 
 // splitsDigest is [Digest] of the true triples of the three splits alone.
 func splitsDigest(s *graph.Splits) string {
-	return digestOf(hashTerms(s.Terms).appendSums(nil, s.AsTerms, s.Train, s.Valid, s.Test))
+	return digestOf(appendSums(nil, hashTerms(s.Terms).ofRows(s), s.Train, s.Valid, s.Test))
 }
 
 func digestOf(sums []byte) string {
@@ -42,22 +43,34 @@ func hashTerms(terms *graph.Dict) termHashes {
 	return hashes
 }
 
-func (h termHashes) of(t graph.Triple, seed uint64) uint64 {
-	return mix(mix(mix(seed+h[t.Head])+h[t.Relation]) + h[t.Tail])
+// rowHashes holds the hashes of entities and of relations.
+type rowHashes struct{ entities, relations []uint64 }
+
+func (h termHashes) ofRows(s *graph.Splits) rowHashes {
+	of := func(terms []graph.ID) []uint64 {
+		hashes := make([]uint64, len(terms))
+		for row, term := range terms {
+			hashes[row] = h[term]
+		}
+		return hashes
+	}
+	return rowHashes{of(s.Entities), of(s.Relations)}
 }
 
-// appendSums appends each list's length and two sums of hashes, which no order changes.
-func (h termHashes) appendSums(to []byte, asTerms func(graph.Triple) graph.Triple, lists ...[]graph.Triple) []byte {
+// hashTriple turns each part by another angle, so that their order counts.
+func hashTriple(head, relation, tail uint64) uint64 {
+	return mix(head + bits.RotateLeft64(relation, 21) + bits.RotateLeft64(tail, 42))
+}
+
+// appendSums appends each list's length and the sum of its hashes, which no order changes. Rows
+// give the hashes of the list's ids.
+func appendSums(to []byte, rows rowHashes, lists ...[]graph.Triple) []byte {
 	for _, list := range lists {
-		sums := [3]uint64{uint64(len(list))}
+		var sum uint64
 		for _, t := range list {
-			t = asTerms(t)
-			sums[1] += h.of(t, 1)
-			sums[2] += h.of(t, 2)
+			sum += hashTriple(rows.entities[t.Head], rows.relations[t.Relation], rows.entities[t.Tail])
 		}
-		for _, sum := range sums {
-			to = binary.LittleEndian.AppendUint64(to, sum)
-		}
+		to = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(to, uint64(len(list))), sum)
 	}
 	return to
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 )
 
 // By default, valid and test each get this share of the facts, but no more than so many.
@@ -70,9 +71,9 @@ func (s *splitter) release(t graph.Triple) bool {
 // take removes up to n triples that may leave from a list without repeats, and returns them in the
 // order of the draw.
 func (s *splitter) take(list *[]graph.Triple, n int, mayLeave func(graph.Triple) bool) (taken []graph.Triple) {
-	numbers := make([]uint64, len(*list))
+	numbers := grow.Make[uint64](len(*list))
 	for at, t := range *list {
-		numbers[at] = s.hashes.of(t, s.seed)
+		numbers[at] = hashTriple(s.hashes[t.Head]+s.seed, s.hashes[t.Relation], s.hashes[t.Tail])
 	}
 	type ticket struct {
 		number uint64

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 )
 
 // Stats describes a data set, with an eye to what would make results on it misleading.
@@ -79,22 +80,21 @@ func Describe(d *Dataset) Stats {
 	for _, n := range d.LeftOut {
 		s.Triples += n
 	}
-	var heads *graph.Index
-	var others sync.WaitGroup
-	others.Go(func() { heads = graph.NewIndex(graph.HeadSide, len(d.Entities), d.Train) })
-	tails := graph.NewIndex(graph.TailSide, len(d.Entities), d.Train)
-	s.Digest = Digest(&d.Splits)
-	s.Benchmark, _ = Identify(&d.Splits)
-	s.SelfLoops = countMatches(d.Train, func(t graph.Triple) bool { return t.Head == t.Tail })
-	linked := linkedPairs(d)
-	others.Wait()
-
-	fans := graph.Fans(d.OwnRelations, tails, heads)
-	isUnseen := func(entity graph.ID) bool {
-		out, _ := tails.Edges(entity)
-		in, _ := heads.Edges(entity)
-		return len(out)+len(in) == 0
+	var digesting sync.WaitGroup
+	digesting.Go(func() {
+		s.Digest = Digest(&d.Splits)
+		s.Benchmark, _ = Identify(&d.Splits)
+	})
+	fans, linked := fansOf(d), linkedPairs(d)
+	var lastSeen graph.ID // train's entities have the first rows
+	for _, t := range d.Train {
+		if lastSeen = max(lastSeen, t.Head, t.Tail); t.Head == t.Tail {
+			s.SelfLoops++
+		}
 	}
+	digesting.Wait()
+
+	isUnseen := func(entity graph.ID) bool { return entity > lastSeen || len(d.Train) == 0 }
 	hasReverse := func(t graph.Triple) bool { return linked.has(pair(t.Tail, t.Head)) }
 	describe := func(triples, falses []graph.Triple, inTrain int) HeldOut {
 		return HeldOut{
@@ -129,6 +129,34 @@ func (s *Stats) describeRelations(d *Dataset, fans []graph.Fan, hasReverse func(
 		sum := s.Categories[r.Category]
 		s.Categories[r.Category] = CategoryStats{sum.Relations + 1, sum.Train + r.Train, sum.Test + r.Test}
 	}
+}
+
+// fansOf gives what [graph.Fans] gives for train, several times sooner than its indexes are built.
+func fansOf(d *Dataset) []graph.Fan {
+	fans := make([]graph.Fan, d.OwnRelations)
+	for _, t := range d.Train {
+		fans[t.Relation].Triples++
+	}
+	next := make([]int, len(fans)+1)
+	for r, fan := range fans {
+		next[r+1] = next[r] + fan.Triples
+	}
+	byRelation := grow.Make[[2]graph.ID](len(d.Train))
+	for _, t := range d.Train {
+		byRelation[next[t.Relation]] = [2]graph.ID{t.Head, t.Tail}
+		next[t.Relation]++
+	}
+	// The last relation, plus one, that each entity was a head or a tail of.
+	asHead, asTail := make([]graph.ID, d.Candidates), make([]graph.ID, d.Candidates)
+	for r := range fans {
+		fan, mark := &fans[r], graph.ID(r+1)
+		for _, ends := range byRelation[next[r]-fan.Triples : next[r]] {
+			fan.Heads += int(min(mark-asHead[ends[0]], 1))
+			fan.Tails += int(min(mark-asTail[ends[1]], 1))
+			asHead[ends[0]], asTail[ends[1]] = mark, mark
+		}
+	}
+	return fans
 }
 
 // pair is a link by any relation.

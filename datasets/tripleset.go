@@ -3,6 +3,7 @@ package datasets
 import (
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"example.com/kge/graph"
@@ -22,13 +23,23 @@ type tripleSet struct {
 // setInPlace drops the repeats from triples, whose memory the set takes over.
 func setInPlace(triples []graph.Triple) *tripleSet {
 	s := &tripleSet{
-		list: triples[:0], slots: make([]uint32, 2*len(triples)+1),
+		list: triples[:0], slots: grow.Make[uint32](2*len(triples) + 1),
 		mask: 1<<bits.Len32(uint32(len(triples))) - 1, seed: rand.Uint64(),
 	}
-	for _, t := range triples {
-		if slot, tag := s.find(t); *slot == 0 {
-			s.list = append(s.list, t)
-			*slot = tag | uint32(len(s.list))
+	var hashes [64]uint64
+	for group := range slices.Chunk(triples, len(hashes)) {
+		// Reading the slots of a whole group first lets their cache misses overlap.
+		var touched uint32
+		for i, t := range group {
+			hashes[i] = s.hash(t)
+			touched += s.slots[s.home(hashes[i])]
+		}
+		runtime.KeepAlive(touched)
+		for i, t := range group {
+			if slot := s.find(t, hashes[i]); *slot == 0 {
+				s.list = append(s.list, t)
+				*slot = uint32(hashes[i])&^s.mask | uint32(len(s.list))
+			}
 		}
 	}
 	return s
@@ -37,21 +48,25 @@ func setInPlace(triples []graph.Triple) *tripleSet {
 // setOf returns the union of some lists, which it leaves as they are.
 func setOf(lists ...[]graph.Triple) *tripleSet { return setInPlace(slices.Concat(lists...)) }
 
-func (s *tripleSet) has(t graph.Triple) bool {
-	slot, _ := s.find(t)
-	return *slot != 0
+func (s *tripleSet) has(t graph.Triple) bool { return *s.find(t, s.hash(t)) != 0 }
+
+func (s *tripleSet) hash(t graph.Triple) uint64 {
+	return mix(s.seed*uint64(t.Relation+1) + (uint64(t.Head)<<32 | uint64(t.Tail)))
+}
+
+func (s *tripleSet) home(hash uint64) int {
+	i, _ := bits.Mul64(hash, uint64(len(s.slots)))
+	return int(i)
 }
 
 // find returns the slot that holds t, or the free slot where it belongs.
-func (s *tripleSet) find(t graph.Triple) (slot *uint32, tag uint32) {
-	hash := mix(mix(s.seed^(uint64(t.Head)<<32|uint64(t.Tail))) + uint64(t.Relation))
-	tag = uint32(hash) &^ s.mask
-	for i, _ := bits.Mul64(hash, uint64(len(s.slots))); ; i++ {
-		if i == uint64(len(s.slots)) {
+func (s *tripleSet) find(t graph.Triple, hash uint64) *uint32 {
+	for i := s.home(hash); ; i++ {
+		if i == len(s.slots) {
 			i = 0
 		}
-		if held := s.slots[i]; held == 0 || held&^s.mask == tag && s.list[held&s.mask-1] == t {
-			return &s.slots[i], tag
+		if held := s.slots[i]; held == 0 || held^uint32(hash) <= s.mask && s.list[held&s.mask-1] == t {
+			return &s.slots[i]
 		}
 	}
 }

@@ -97,12 +97,15 @@ func (d *Dict) find(text string, hash uint32) *slot {
 
 func (d *Dict) rehash() {
 	old := d.slots
-	d.slots = make([]slot, 2*len(old))
+	d.slots = grow.Make[slot](2 * len(old))
 	mask := uint32(len(d.slots) - 1)
+	// Half of the slots are free, at random, so they are weeded out without a branch.
+	used := 0
 	for _, s := range old {
-		if s.next == 0 {
-			continue
-		}
+		old[used] = s
+		used += int(min(s.next, 1))
+	}
+	for _, s := range old[:used] {
 		i := s.hash
 		for d.slots[i&mask].next != 0 {
 			i++

@@ -1,6 +1,9 @@
 package graph
 
-import "runtime"
+import (
+	"runtime"
+	"slices"
+)
 
 // Pending is a list of terms on their way into a [Dict]. A parser fills one without touching the
 // dictionary, so that many can run at once and leave only [Dict.InternPending] to take turns.
@@ -8,8 +11,8 @@ import "runtime"
 type Pending struct {
 	text  []byte
 	terms []pendingTerm
-	// recent finds most repeats. It holds positions in terms by hash, which may be stale.
-	recent [1 << 13]uint32
+	// recent finds most repeats by their hash. Its positions may be stale.
+	recent [1 << 12]struct{ hash, at uint32 }
 }
 
 type pendingTerm struct {
@@ -27,16 +30,16 @@ func (p *Pending) Size() int { return len(p.text) }
 // Add copies a term to the list, unless it was added lately, and returns its position.
 func (p *Pending) Add(kind Kind, text []byte) uint32 {
 	hash := hashTerm(kind, view(text))
-	at := &p.recent[hash%uint32(len(p.recent))]
-	if int(*at) < len(p.terms) {
-		if t := &p.terms[*at]; t.hash == hash && string(p.text[t.start:t.end]) == string(text) {
-			return *at
+	r := &p.recent[hash%uint32(len(p.recent))]
+	if r.hash == hash && int(r.at) < len(p.terms) {
+		if t := &p.terms[r.at]; t.hash == hash && string(p.text[t.start:t.end]) == string(text) {
+			return r.at
 		}
 	}
-	*at = uint32(len(p.terms))
+	r.hash, r.at = hash, uint32(len(p.terms))
 	p.terms = append(p.terms, pendingTerm{len(p.text), len(p.text) + len(text), hash, kind})
 	p.text = append(p.text, text...)
-	return *at
+	return r.at
 }
 
 // Truncate keeps the first n terms.
@@ -49,17 +52,16 @@ func (p *Pending) Truncate(n int) {
 // InternPending interns the terms in order and appends their ids to ids. Blank nodes, whose labels
 // mean something only in their own document, go through blank, which must not keep the label.
 func (d *Dict) InternPending(ids []ID, p *Pending, blank func(label string) ID) []ID {
-	const group = 64
-	for rest := p.terms; len(rest) > 0; {
-		terms := rest[:min(group, len(rest))]
-		rest = rest[len(terms):]
-		if len(d.slots) > 1<<16 {
-			d.prefetch(terms)
-		}
-		for _, t := range terms {
-			if text := view(p.text[t.start:t.end]); t.kind == Blank {
+	var guesses [lookahead]guess
+	for terms := range slices.Chunk(p.terms, lookahead) {
+		d.guess(&guesses, terms)
+		for i, t := range terms {
+			switch text, g := view(p.text[t.start:t.end]), guesses[i]; {
+			case t.kind == Blank:
 				ids = append(ids, blank(text))
-			} else {
+			case g.next != 0 && view(d.text[g.start:g.end]) == text:
+				ids = append(ids, g.next-1)
+			default:
 				ids = append(ids, d.intern(t.kind, text, t.hash))
 			}
 		}
@@ -67,36 +69,41 @@ func (d *Dict) InternPending(ids []ID, p *Pending, blank func(label string) ID) 
 	return ids
 }
 
-// prefetch reads what interning the terms will read. A lookup in a large dictionary misses the
-// cache three times in a row; here each step is taken for all terms at once, so the misses overlap.
-func (d *Dict) prefetch(terms []pendingTerm) {
-	mask, sum := uint32(len(d.slots)-1), 0
-	for _, t := range terms {
-		sum += int(d.slots[t.hash&mask].next)
-	}
-	known := make([]int, 0, 64)
-	for _, t := range terms {
-		if s := d.firstMatch(t.hash); s.next != 0 {
-			known = append(known, int(s.next-1))
-		}
-	}
-	for i, id := range known {
-		known[i] = d.ends[id]
-	}
-	for _, start := range known {
-		if start < len(d.text) {
-			sum += int(d.text[start])
-		}
-	}
-	runtime.KeepAlive(sum)
+// lookahead is how many terms are looked up together.
+const lookahead = 128
+
+// guess is the first term in the dictionary with the hash of a pending one.
+type guess struct {
+	next       ID // as in a slot
+	start, end int
 }
 
-// firstMatch returns the first slot that is free or holds a term of this hash.
-func (d *Dict) firstMatch(hash uint32) slot {
+// guess takes each step of a lookup for all terms at once. In a large dictionary every step misses
+// the cache, and this way the misses overlap.
+func (d *Dict) guess(guesses *[lookahead]guess, terms []pendingTerm) {
 	mask := uint32(len(d.slots) - 1)
-	for i := hash; ; i++ {
-		if s := d.slots[i&mask]; s.next == 0 || s.hash == hash {
-			return s
-		}
+	var slots [lookahead]slot
+	for i, t := range terms {
+		slots[i] = d.slots[t.hash&mask]
 	}
+	for i, t := range terms {
+		s := slots[i]
+		for at := t.hash + 1; s.hash != t.hash && s.next != 0; at++ {
+			s = d.slots[at&mask]
+		}
+		guesses[i].next = s.next
+	}
+	if len(d.text) == 0 {
+		clear(guesses[:])
+		return
+	}
+	for i := range terms {
+		g := &guesses[i]
+		g.start, g.end = d.ends[max(g.next, 1)-1], d.ends[g.next]
+	}
+	var touched byte
+	for _, g := range guesses[:len(terms)] {
+		touched += d.text[min(g.start, len(d.text)-1)] + d.text[max(g.end, 1)-1]
+	}
+	runtime.KeepAlive(touched)
 }

@@ -208,7 +208,11 @@ func (s *scanner) blankLabel() ([]byte, *SyntaxError) {
 // skipName moves past name characters and the dots between them.
 func (s *scanner) skipName() {
 	for end := s.at; ; {
-		if after := skipClass(s.text, s.at, inName); after > s.at {
+		after := s.at // names are too short for skipClass
+		for after < len(s.text) && classes[s.text[after]]&inName != 0 {
+			after++
+		}
+		if after > s.at {
 			s.at, end = after, after
 		}
 		if c := s.next(); c == '.' {

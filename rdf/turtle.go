@@ -22,7 +22,8 @@ type turtleParser struct {
 
 	base     string
 	prefixes map[string]string
-	iriText  []byte // room for the IRI being expanded
+	recent   [256]prefix // a cache of prefixes
+	iriText  []byte      // room for the IRI being expanded
 
 	trig, inGraph, inNamedGraph bool
 }
@@ -142,11 +143,11 @@ func (p *turtleParser) statement() *SyntaxError {
 		return nil
 	case p.inGraph:
 	case p.take("@prefix"):
-		return p.directive(p.prefix, true)
+		return p.directive(p.setPrefix, true)
 	case p.take("@base"):
 		return p.directive(p.setBase, true)
 	case p.keyword("prefix", true):
-		return p.directive(p.prefix, false)
+		return p.directive(p.setPrefix, false)
 	case p.keyword("base", true):
 		return p.directive(p.setBase, false)
 	case !p.trig:
@@ -169,7 +170,7 @@ func (p *turtleParser) directive(body func() *SyntaxError, endsWithDot bool) *Sy
 	return nil
 }
 
-func (p *turtleParser) prefix() *SyntaxError {
+func (p *turtleParser) setPrefix() *SyntaxError {
 	p.peek()
 	label, ok := p.prefixLabel()
 	if !ok {
@@ -178,7 +179,7 @@ func (p *turtleParser) prefix() *SyntaxError {
 	name := string(label)
 	iri, fault := p.abbreviation("the prefix's IRI")
 	if fault == nil {
-		p.prefixes[name] = iri
+		p.prefixes[name], *p.recentPrefix([]byte(name)) = iri, prefix{name, iri}
 	}
 	return fault
 }

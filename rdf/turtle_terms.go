@@ -61,6 +61,9 @@ func (p *turtleParser) anyIRI(role string) ([]byte, *SyntaxError) {
 	if p.peek() == '<' {
 		return p.resolvedIRI()
 	}
+	if p.plainName() {
+		return p.iriText, nil
+	}
 	start := p.at
 	label, ok := p.prefixLabel()
 	if !ok {
@@ -72,9 +75,44 @@ func (p *turtleParser) anyIRI(role string) ([]byte, *SyntaxError) {
 		hint := suggest.Hint(string(label), maps.Keys(p.prefixes))
 		return nil, ingest.Faultf("the prefix %s has no @prefix line%s", ingest.Excerpt(label), hint)
 	}
+	if known := p.recentPrefix(label); known.label != string(label) {
+		*known = prefix{string(label), namespace}
+	}
 	p.iriText = append(p.iriText[:0], namespace...)
 	fault := p.localName()
 	return p.iriText, fault
+}
+
+// plainName is the fast path of anyIRI: a prefix that was used lately, and ASCII up to white space.
+func (p *turtleParser) plainName() bool {
+	text, colon := p.text[p.at:], 0
+	for colon < len(text) && classes[text[colon]]&inName != 0 {
+		colon++
+	}
+	end := colon + 1
+	for end < len(text) && classes[text[end]]&inName != 0 {
+		end++
+	}
+	if end >= len(text) || text[colon] != ':' || text[colon+1] == '-' || text[end] > ' ' && text[end] != ',' && text[end] != ';' {
+		return false
+	}
+	known := p.recentPrefix(text[:colon])
+	if known.namespace == "" || known.label != string(text[:colon]) {
+		return false
+	}
+	p.iriText = append(append(p.iriText[:0], known.namespace...), text[colon+1:end]...)
+	p.at += end
+	return true
+}
+
+type prefix struct{ label, namespace string }
+
+func (p *turtleParser) recentPrefix(label []byte) *prefix {
+	var hash byte
+	for _, c := range label {
+		hash = 31*hash + c
+	}
+	return &p.recent[hash]
 }
 
 func (p *turtleParser) resolvedIRI() ([]byte, *SyntaxError) {
