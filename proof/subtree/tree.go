@@ -1,0 +1,124 @@
+// Package subtree finds the frequent subtrees of a forest of unordered, rooted, labelled trees.
+//
+// It solves the problem of Zaki's SLEUTH (2005), and reads that program's format.
+package subtree
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Node is a label at a depth. The root has depth 0.
+type Node struct{ Depth, Label int32 }
+
+// Tree lists its nodes in preorder.
+type Tree []Node
+
+// String returns Zaki's encoding: the labels in preorder, with -1 for each step back to a parent.
+func (t Tree) String() string {
+	var text []byte
+	for i, n := range t {
+		text = strconv.AppendInt(text, int64(n.Label), 10)
+		next := int32(1)
+		if i+1 < len(t) {
+			next = t[i+1].Depth
+		}
+		for range n.Depth + 1 - next {
+			text = append(text, " -1"...)
+		}
+		text = append(text, ' ')
+	}
+	return strings.TrimSuffix(string(text), " ")
+}
+
+// Format returns the tree as in "root(child, child)", with labels named by the caller.
+func (t Tree) Format(name func(label int32) string) string {
+	var text strings.Builder
+	for i, n := range t {
+		switch {
+		case i == 0:
+		case n.Depth > t[i-1].Depth:
+			text.WriteString("(")
+		default:
+			text.WriteString(strings.Repeat(")", int(t[i-1].Depth-n.Depth)) + ", ")
+		}
+		text.WriteString(name(n.Label))
+		if i == len(t)-1 {
+			text.WriteString(strings.Repeat(")", int(n.Depth)))
+		}
+	}
+	return text.String()
+}
+
+// Read reads one tree a line, as "id id length encoding" or "class id id length encoding".
+// Errors start with the name and the line.
+func Read(r io.Reader, name string) ([]Tree, error) {
+	var trees []Tree
+	var numbers []int32
+	lines := bufio.NewScanner(r)
+	lines.Buffer(nil, math.MaxInt)
+	for line := 1; lines.Scan(); line++ {
+		numbers = numbers[:0]
+		for field := range strings.FieldsSeq(lines.Text()) {
+			n, err := strconv.ParseInt(field, 10, 32)
+			if err != nil {
+				return nil, fmt.Errorf("%s:%d: %.40q is no 32-bit integer; a tree is written as \"id id length encoding\"", name, line, field)
+			}
+			numbers = append(numbers, int32(n))
+		}
+		if len(numbers) == 0 {
+			continue
+		}
+		tree, err := decodeLine(numbers)
+		if err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
+		}
+		trees = append(trees, tree)
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return trees, nil
+}
+
+// decodeLine tells the two layouts apart by where the length stands. A line could fit both, but an
+// encoding that returns to its root has an odd length, so only one of the two readings can be whole.
+func decodeLine(numbers []int32) (Tree, error) {
+	err := errors.New("the length, which is the third number (or the fourth, after a class), does not match the numbers after it")
+	for _, at := range [...]int{2, 3} {
+		if len(numbers) > at+1 && int(numbers[at]) == len(numbers)-at-1 && (at == 2 || numbers[1] == numbers[2]) {
+			var tree Tree
+			if tree, err = decode(numbers[at+1:]); err == nil {
+				return tree, nil
+			}
+		}
+	}
+	return nil, err
+}
+
+func decode(encoding []int32) (Tree, error) {
+	tree := make(Tree, 0, len(encoding)/2+1)
+	depth := int32(0)
+	for _, label := range encoding {
+		switch {
+		case label >= 0:
+			tree = append(tree, Node{depth, label})
+			depth++
+		case label < -1:
+			return nil, fmt.Errorf("the label %d is negative", label)
+		case depth <= 1:
+			return nil, errors.New("a -1 steps back from the root")
+		default:
+			depth--
+		}
+	}
+	if depth != 1 {
+		return nil, errors.New("the encoding does not return to the root: a -1 is missing")
+	}
+	return tree, nil
+}
