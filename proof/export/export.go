@@ -5,10 +5,10 @@ package export
 import (
 	"context"
 	_ "embed"
-	"slices"
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 	"example.com/kge/proof"
 	"example.com/kge/proof/patterns"
 	"example.com/kge/rdf"
@@ -64,10 +64,7 @@ func (e *exporter) word(name string) graph.ID {
 }
 
 func (e *exporter) add(subject, property, object graph.ID) {
-	if len(e.Triples) == cap(e.Triples) { // doubling copies less than append's growth does
-		e.Triples = slices.Grow(e.Triples, len(e.Triples))
-	}
-	e.Triples = append(e.Triples, graph.Triple{Head: subject, Relation: property, Tail: object})
+	e.Triples = append(grow.By(e.Triples, 1), graph.Triple{Head: subject, Relation: property, Tail: object})
 }
 
 func (e *exporter) link(subject graph.ID, property string, object graph.ID) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 	"example.com/kge/proof"
 )
 
@@ -49,16 +50,8 @@ func (d *draft) addNode(n proof.Node) bool {
 		return false
 	}
 	n.ID, d.nodeOf[id] = d.ids.Text(id), int32(len(d.Nodes))
-	d.Nodes = appendDoubling(d.Nodes, n)
+	d.Nodes = append(grow.By(d.Nodes, 1), n)
 	return true
-}
-
-// appendDoubling copies less than append does, which matters at millions of nodes.
-func appendDoubling[T any](list []T, item T) []T {
-	if len(list) == cap(list) {
-		list = slices.Grow(list, max(len(list), 8))
-	}
-	return append(list, item)
 }
 
 // addTyped adds a node as a student typed it.
@@ -75,7 +68,7 @@ func (d *draft) addDeleted(name string) {
 }
 
 func (d *draft) addEdge(parent, child graph.ID, line int32) {
-	d.edges = appendDoubling(d.edges, edge{parent, child, line})
+	d.edges = append(grow.By(d.edges, 1), edge{parent, child, line})
 }
 
 // finish returns the proof, with its nodes linked and in order.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/kge/internal/ingest"
-	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // graphMLReader reads each top-level graph as a proof. Its keys are named as a table's columns are.
@@ -17,15 +17,20 @@ type graphMLReader struct {
 	*loader
 	decoder  *xml.Decoder
 	path     string
-	keys     map[string]field // by id
-	defaults map[string]record // by the element that a key is for
+	keys     map[string]graphMLKey // by id
+	defaults map[string]record     // by the element that a key is for
+}
+
+type graphMLKey struct {
+	field
+	match
 }
 
 func (l *loader) readGraphML(r io.Reader, path string) error {
-	g := graphMLReader{loader: l, decoder: xml.NewDecoder(r), path: path, keys: map[string]field{}, defaults: map[string]record{}}
+	g := graphMLReader{loader: l, decoder: xml.NewDecoder(r), path: path, keys: map[string]graphMLKey{}, defaults: map[string]record{}}
 	g.decoder.CharsetReader = func(charset string, in io.Reader) (io.Reader, error) {
-		encoding, err := ianaindex.IANA.Encoding(charset)
-		if err != nil || encoding == nil || strings.HasPrefix(strings.ToLower(charset), "utf") { // UTF-16 is decoded already
+		encoding, err := htmlindex.Get(charset)
+		if err != nil || strings.HasPrefix(strings.ToLower(charset), "utf") { // UTF-16 is decoded already
 			return in, nil
 		}
 		return encoding.NewDecoder().Reader(in), nil
@@ -107,14 +112,14 @@ func attribute(e xml.StartElement, name string) string {
 
 func (g *graphMLReader) key(e xml.StartElement) error {
 	id, scope := attribute(e, "id"), cmp.Or(attribute(e, "for"), "all")
-	f, known := g.columns.field(cmp.Or(attribute(e, "attr.name"), id))
+	f, match := g.columns.field(cmp.Or(attribute(e, "attr.name"), id))
 	if attribute(e, "yfiles.type") == "nodegraphics" {
-		f, known = clauseField, true
+		f, match = clauseField, otherName
 	}
-	if !known {
+	if match == noMatch {
 		return g.decoder.Skip()
 	}
-	g.keys[id] = f
+	g.keys[id] = graphMLKey{f, match}
 	return g.children(func(child xml.StartElement) error {
 		text, err := g.text()
 		for _, element := range []string{"graph", "node", "edge"} {
@@ -132,14 +137,14 @@ func (g *graphMLReader) element(e xml.StartElement, other func(xml.StartElement)
 	r := g.defaults[e.Name.Local]
 	line, _ := g.decoder.InputPos()
 	r.line = int32(line)
-	given := map[field]bool{}
+	var given [fieldCount]match
 	err := g.children(func(child xml.StartElement) error {
 		if child.Name.Local != "data" {
 			return other(child)
 		}
 		text, err := g.text()
-		if f, known := g.keys[attribute(child, "key")]; known && text != "" && !given[f] {
-			r.values[f], given[f] = text, true
+		if key := g.keys[attribute(child, "key")]; text != "" && key.match > given[key.field] {
+			r.values[key.field], given[key.field] = text, key.match
 		}
 		return err
 	})

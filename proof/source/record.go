@@ -76,18 +76,32 @@ func fold(name string) string {
 	}, name)
 }
 
+// match says how surely a name means a field. Of two columns for one field, the surer counts.
+type match int
+
+const (
+	noMatch match = iota
+	otherName
+	ownName
+	mappedName
+)
+
 // field recognizes a column's name, such as "Proof ID".
-func (c columns) field(name string) (field, bool) {
+func (c columns) field(name string) (field, match) {
 	name = fold(name)
 	if f, mapped := c[name]; mapped {
-		return f, true
+		return f, mappedName
 	}
 	for f, names := range fieldNames {
-		if slices.Contains(names, name) || slices.Contains(names, strings.TrimSuffix(name, "id")) {
-			return field(f), true
+		switch slices.IndexFunc(names, func(n string) bool { return name == n || name == n+"id" }) {
+		case -1:
+		case 0:
+			return field(f), ownName
+		default:
+			return field(f), otherName
 		}
 	}
-	return 0, false
+	return 0, noMatch
 }
 
 // record is a table's row, or an element of GraphML.

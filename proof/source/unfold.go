@@ -18,7 +18,7 @@ type unfolder struct {
 	*loader
 	nodes       []proof.Node // the unfolded proof so far
 	antecedents []int32      // of the current chain, as indexes into nodes
-	written int // literals, so far
+	written     int          // literals, so far
 
 	// All of these are empty or zero between chains.
 	isFalse, inResolvent []bool  // by literal

@@ -10,7 +10,7 @@ import (
 )
 
 func ExampleMine() {
-	trees, err := subtree.Read(strings.NewReader("0 0 5 1 3 -1 2 -1\n1 1 7 1 2 -1 4 3 -1 -1\n"), "trees")
+	trees, err := subtree.Read(strings.NewReader("0 0 5 1 3 -1 2 -1\n1 1 7 1 2 -1 4 3 -1 -1\n"))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -36,7 +36,7 @@ func readData(t testing.TB, name string) string {
 
 func mustRead(t testing.TB, text string) []Tree {
 	t.Helper()
-	trees, err := Read(strings.NewReader(text), "trees")
+	trees, err := Read(strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -160,13 +160,13 @@ func TestRead(t *testing.T) {
 		t.Errorf("read %s", got)
 	}
 	for line, want := range map[string]string{
-		"0 0 4 1 2 -1":     "trees:1: the length",
+		"0 0 4 1 2 -1":     "line 1: the length",
 		"0 0 3 1 -1 2":     "steps back from the root",
 		"0 0 2 1 2":        "a -1 is missing",
 		"0 0 3 1 -2 -1":    "negative",
-		"\n0 0 3 1 two -1": `trees:2: "two"`,
+		"\n0 0 3 1 two -1": `line 2: "two"`,
 	} {
-		if _, err := Read(strings.NewReader(line), "trees"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Read(strings.NewReader(line)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", line, err, want)
 		}
 	}

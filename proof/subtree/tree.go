@@ -11,6 +11,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"example.com/kge/internal/ingest"
 )
 
 // Node is a label at a depth. The root has depth 0.
@@ -56,8 +58,7 @@ func (t Tree) Format(name func(label int32) string) string {
 }
 
 // Read reads one tree a line, as "id id length encoding" or "class id id length encoding".
-// Errors start with the name and the line.
-func Read(r io.Reader, name string) ([]Tree, error) {
+func Read(r io.Reader) ([]Tree, error) {
 	var trees []Tree
 	var numbers []int32
 	lines := bufio.NewScanner(r)
@@ -67,7 +68,7 @@ func Read(r io.Reader, name string) ([]Tree, error) {
 		for field := range strings.FieldsSeq(lines.Text()) {
 			n, err := strconv.ParseInt(field, 10, 32)
 			if err != nil {
-				return nil, fmt.Errorf("%s:%d: %.40q is no 32-bit integer; a tree is written as \"id id length encoding\"", name, line, field)
+				return nil, &ingest.SyntaxError{Line: line, Message: ingest.Excerpt(field) + ` is no 32-bit integer; a tree is written as "id id length encoding"`}
 			}
 			numbers = append(numbers, int32(n))
 		}
@@ -76,14 +77,11 @@ func Read(r io.Reader, name string) ([]Tree, error) {
 		}
 		tree, err := decodeLine(numbers)
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
+			return nil, &ingest.SyntaxError{Line: line, Message: err.Error()}
 		}
 		trees = append(trees, tree)
 	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return trees, nil
+	return trees, lines.Err()
 }
 
 // decodeLine tells the two layouts apart by where the length stands. A line could fit both, but an

@@ -1,0 +1,210 @@
+// Package source reads proofs from files: students' tables of nodes and edges, GraphML, and provers'
+// TraceCheck, LRAT and TSTP. Any of them may be compressed.
+//
+// A fault that belongs to one proof, such as a dangling edge, becomes a defect of that proof and
+// leaves the others whole. A file that cannot be understood is an error.
+package source
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"example.com/kge/internal/ingest"
+	"example.com/kge/proof"
+	"example.com/kge/proof/subtree"
+)
+
+// Options says how to read students' proofs.
+type Options struct {
+	// Columns maps the user's names of columns and GraphML keys, each as in "clause=text".
+	Columns []string
+	// Resolution is the kind asked of proofs whose question names none.
+	Resolution string
+}
+
+// ErrOptions is in the chain of an error that is the options' fault.
+var ErrOptions = errors.New("wrong option")
+
+// Collection is what a set of files holds.
+type Collection struct {
+	Proofs []*proof.Proof // with distinct ids, and one Terms
+	Trees  []subtree.Tree // from files in Zaki's format
+	Notes  []string       // what the user should know about how they were read
+}
+
+// Load reads files, and from a folder the files whose endings it knows. An LRAT proof needs its
+// formula, and a trace is held to its formula if there is one: the DIMACS file of the same name
+// among the paths or beside the proof, or else the only one among the paths.
+func Load(ctx context.Context, paths []string, options Options) (*Collection, error) {
+	l := &loader{ctx: ctx, terms: new(proof.Terms), questions: map[string]proof.Question{}}
+	var err error
+	if l.columns, err = newColumns(options.Columns); err != nil {
+		return nil, err
+	}
+	l.resolution = l.parseResolution(options.Resolution)
+	if l.inputs, err = expand(paths); err != nil {
+		return nil, err
+	}
+	// Formulas and tables come first, since other files refer to them.
+	for _, early := range [...]bool{true, false} {
+		for _, in := range l.inputs {
+			if f := formatOfName(in.path); early == (f != graphMLFormat && f != traceFormat && f != lratFormat) {
+				if err := l.read(in); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	if err := l.joinAll(l.tables[nodeTable], l.tables[edgeTable]); err != nil {
+		return nil, err
+	}
+	if l.withoutPremises > 0 {
+		l.notef("no question gives the premises of %d of the proofs, so their leaves are taken on trust", l.withoutPremises)
+	}
+	makeDistinct(l.proofs)
+	return &Collection{l.proofs, l.trees, l.notes}, nil
+}
+
+// loader holds what the files of one Load share.
+type loader struct {
+	ctx        context.Context
+	inputs     []input
+	columns    columns
+	resolution proof.Resolution
+
+	terms    *proof.Terms
+	letters  []proof.Term // by DIMACS variable, plus one
+	literals arena[proof.Literal]
+
+	tables    [questionTable][]*table // by role
+	questions map[string]proof.Question
+	formulas  []formula // those among the inputs
+
+	proofs          []*proof.Proof
+	trees           []subtree.Tree
+	notes           []string
+	withoutPremises int
+}
+
+func (l *loader) notef(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(l.notes, note) {
+		l.notes = append(l.notes, note)
+	}
+}
+
+type input struct {
+	path     string
+	inFolder bool // rather than named by the user
+}
+
+func expand(paths []string) (inputs []input, err error) {
+	seen := map[string]bool{}
+	add := func(in input) {
+		if !seen[filepath.Clean(in.path)] {
+			seen[filepath.Clean(in.path)], inputs = true, append(inputs, in)
+		}
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			add(input{path: path})
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); !entry.IsDir() && name[0] != '.' && formatOfName(name) != unknownFormat {
+				add(input{filepath.Join(path, name), true})
+			}
+		}
+	}
+	return inputs, nil
+}
+
+// withText calls read with a file's text, and makes its error name the file.
+func withText(path string, read func(*bufio.Reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return ingest.InFile(path, err)
+	}
+	defer file.Close()
+	text, err := ingest.Decode(file)
+	if err == nil {
+		err = read(text)
+	}
+	return ingest.InFile(path, err)
+}
+
+func (l *loader) read(in input) error {
+	var questions *table
+	err := withText(in.path, func(text *bufio.Reader) error {
+		sample, err := ingest.Peek(text, ingest.SampleSize)
+		if err != nil {
+			return err
+		}
+		f := formatOfName(in.path)
+		if f == unknownFormat {
+			f = formatOfText(sample)
+		}
+		switch f {
+		case graphMLFormat:
+			return l.readGraphML(text, in.path)
+		case treesFormat:
+			trees, err := subtree.Read(text)
+			l.trees = append(l.trees, trees...)
+			return err
+		case dimacsFormat:
+			clauses, err := l.readFormula(text)
+			l.formulas = append(l.formulas, formula{in.path, clauses})
+			return err
+		case tableFormat:
+			t, err := l.readTable(text, in.path)
+			switch {
+			case err == errNoHeader && in.inFolder:
+				l.notef("skipped %s, which is no table of nodes, edges or questions", in.path)
+			case err != nil:
+				return err
+			case t.role == questionTable:
+				questions = t
+			default:
+				l.tables[t.role] = append(l.tables[t.role], t)
+			}
+			return nil
+		}
+		return l.readProver(text, in.path, f)
+	})
+	if err == nil && questions != nil {
+		return l.addQuestions(questions)
+	}
+	return err
+}
+
+// makeDistinct tells proofs of the same id apart by their group, else their file, else a number.
+func makeDistinct(proofs []*proof.Proof) {
+	byID := map[string][]*proof.Proof{}
+	for _, p := range proofs {
+		byID[p.ID] = append(byID[p.ID], p)
+	}
+	taken := map[string]bool{}
+	for _, p := range proofs {
+		if namesakes := byID[p.ID]; len(namesakes) > 1 {
+			prefix := filepath.ToSlash(filepath.Dir(p.File))
+			if slices.ContainsFunc(namesakes, func(other *proof.Proof) bool { return other.Group != p.Group }) {
+				prefix = cmp.Or(p.Group, prefix)
+			}
+			p.ID = prefix + "/" + p.ID
+		}
+		for id, n := p.ID, 2; taken[p.ID]; n++ {
+			p.ID = id + "#" + strconv.Itoa(n)
+		}
+		taken[p.ID] = true
+	}
+}

@@ -1,0 +1,157 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/kge/internal/ingest"
+)
+
+// table is a file of nodes, edges or questions, with its header found.
+type table struct {
+	path      string
+	role      role
+	text      []byte // the rows below the header
+	above     int    // the number of lines before text
+	separator rune
+	header    []string
+	column    [fieldCount]int // plus one; 0 if the table lacks the field
+}
+
+type role int
+
+const (
+	noRole role = iota
+	nodeTable
+	edgeTable
+	questionTable
+)
+
+// maxTitle is the most lines that may stand above a header.
+const maxTitle = 50
+
+// readTable takes for the header the first line that, under some separator, names the columns that a
+// table needs. The rows cannot tell the separator, since clauses are full of commas.
+func (l *loader) readTable(r io.Reader, path string) (*table, error) {
+	text, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	if !bytes.Contains(text, []byte("\n")) {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	for above := 1; above <= maxTitle && len(text) > 0; above++ {
+		var line []byte
+		line, text, _ = bytes.Cut(text, []byte("\n"))
+		for _, separator := range "\t,;|" {
+			t := &table{path: path, text: text, above: above, separator: separator}
+			t.header, _ = t.reader(line).Read() // a line that is no CSV is no header
+			if err := t.findColumns(l.columns); t.role != noRole {
+				return t, err
+			}
+		}
+	}
+	return nil, errNoHeader
+}
+
+var errNoHeader = errors.New("this is no TraceCheck, LRAT, TSTP or GraphML, and no table with a known header: " +
+	"nodes need the columns node and clause, edges parent and child, and questions question and premises; " +
+	"map other names as in --column clause=text")
+
+func (t *table) reader(text []byte) *csv.Reader {
+	r := csv.NewReader(bytes.NewReader(text))
+	r.Comma, r.FieldsPerRecord = t.separator, -1
+	// Programs that write tabs seldom quote.
+	r.LazyQuotes, r.TrimLeadingSpace = t.separator == '\t', t.separator != '\t'
+	return r
+}
+
+func (t *table) has(f field) bool { return t.column[f] > 0 }
+
+func (t *table) findColumns(names columns) (ambiguous error) {
+	var matches [fieldCount]match
+	id := 0 // the column that is called just that
+	for i, name := range t.header {
+		switch f, m := names.field(name); {
+		case m == noMatch && fold(name) == "id":
+			id = i + 1
+		case m > matches[f]:
+			t.column[f], matches[f] = i+1, m
+		case m == matches[f] && m != noMatch:
+			fault := ingest.Faultf("both %q and %q could be the %s; rename one, or choose with --column %[3]s=NAME", t.header[t.column[f]-1], name, f)
+			fault.Line, ambiguous = t.above, fault
+		}
+	}
+	switch {
+	case t.has(parentField) && t.has(childField):
+		t.role = edgeTable
+	case t.has(premisesField) && !t.has(nodeField) && (t.has(questionField) || id > 0):
+		t.role, t.column[questionField] = questionTable, cmp.Or(t.column[questionField], id)
+	case t.has(clauseField) && (t.has(nodeField) || id > 0):
+		t.role, t.column[nodeField] = nodeTable, cmp.Or(t.column[nodeField], id)
+	}
+	return ambiguous
+}
+
+// each visits the rows that are neither empty nor the header again.
+func (t *table) each(ctx context.Context, visit func(*record) error) error {
+	rows := t.reader(t.text)
+	rows.ReuseRecord = true
+	var r record
+	for ctx.Err() == nil {
+		row, err := rows.Read()
+		if err == io.EOF {
+			return nil
+		}
+		if bad, ok := errors.AsType[*csv.ParseError](err); ok {
+			return fmt.Errorf("%s:%d: a quote is out of place or not closed", t.path, t.above+bad.StartLine)
+		}
+		line, _ := rows.FieldPos(0)
+		r.line = int32(t.above + line)
+		if slices.Equal(row, t.header) || !slices.ContainsFunc(row, isFilled) {
+			continue
+		}
+		if err = t.fill(&r, row); err == nil {
+			err = visit(&r)
+		}
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", t.path, r.line, err)
+		}
+	}
+	return ctx.Err()
+}
+
+func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func (t *table) fill(r *record, row []string) error {
+	for _, cell := range row {
+		if t.separator == '\t' && strings.Contains(cell, "\n") && strings.Contains(cell, "\t") {
+			return errors.New("a quote that opens in this row is not closed in it")
+		}
+	}
+	// Clauses that were typed without quotes fall apart at their commas.
+	at, surplus := max(t.column[clauseField], t.column[premisesField])-1, len(row)-len(t.header)
+	if at >= 0 && surplus > 0 && strings.ContainsAny(row[at], "{[") && strings.ContainsAny(row[at+surplus], "}]") {
+		row = slices.Replace(row, at, at+surplus+1, strings.Join(row[at:at+surplus+1], string(t.separator)))
+	}
+	if len(row) > len(t.header) && slices.ContainsFunc(row[len(t.header):], isFilled) {
+		return fmt.Errorf("the row has %d fields, but the header %d; put a field that holds %q in quotes", len(row), len(t.header), t.separator)
+	}
+	for f, column := range t.column {
+		if r.values[f] = ""; column > 0 && column <= len(row) {
+			r.values[f] = strings.TrimSpace(row[column-1])
+		}
+		if !utf8.ValidString(r.values[f]) {
+			return fmt.Errorf("the %s %s is not UTF-8; save the table as UTF-8", field(f), ingest.Excerpt(r.values[f]))
+		}
+	}
+	return nil
+}
