@@ -100,7 +100,7 @@ func (c *checker) checkDefinite(i int, goal, rule *Node, asked Resolution) {
 }
 
 func positives(clause Clause) (n int) {
-	for _, l := range clause {
+	for _, l := range clause.distinct() {
 		n += count(!l.Negated())
 	}
 	return n

@@ -51,13 +51,12 @@ func TestAccuracyIsWekas(t *testing.T) {
 
 func TestTreeIsQuinlansOnTheWeather(t *testing.T) {
 	table := wekaExample(t, "weather.nominal.arff")
-	want := `outlook = sunny
-|   humidity = high: no (3, 0 wrong)
-|   humidity = normal: yes (2, 0 wrong)
-outlook = overcast: yes (4, 0 wrong)
-outlook = rainy
-|   windy = TRUE: no (2, 0 wrong)
-|   windy = FALSE: yes (3, 0 wrong)
+	want := `if outlook = sunny
+|   if humidity = normal: yes (2, 0 wrong)
+|   else: no (3, 0 wrong)
+else if outlook = overcast: yes (4, 0 wrong)
+else if windy = TRUE: no (2, 0 wrong)
+else: yes (3, 0 wrong)
 `
 	if got := TrainTree(table.Attributes, Examples(table, nil, false)).Format(table); got != want {
 		t.Errorf("got\n%s", got)

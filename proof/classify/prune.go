@@ -1,6 +1,9 @@
 package classify
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // collapse makes a leaf of each subtree that errs no less on the training examples than a leaf would.
 func (t *Tree) collapse() {
@@ -23,39 +26,43 @@ func (t *Tree) sumOverLeaves(measure func(weights) float64) (sum float64) {
 }
 
 // prune replaces a subtree, from the bottom up, by a leaf or by its largest branch if that is
-// expected to err no more.
-func (t *Tree) prune(examples []Example) {
+// expected to err no more. complete says that no value is missing.
+func (t *Tree) prune(examples []Example, complete bool) {
 	t.classes = classWeights(examples)
 	if t.branches == nil {
 		return
 	}
-	for v, part := range split(examples, t.attribute, len(t.branches)) {
-		t.branches[v].prune(part)
+	parts := split(examples, t.attribute, len(t.branches))
+	for v, part := range parts {
+		t.branches[v].prune(part, complete)
 	}
-	largest := t.branches[0]
-	for _, b := range t.branches {
-		if b.classes.sum() >= largest.classes.sum()-tolerance {
-			largest = b
-		}
+	v, newcomers := t.largestBranch(), examples
+	if complete { // the branch's own examples would stay where they are
+		newcomers = slices.Concat(slices.Delete(parts, v, v+1)...)
 	}
 	const margin = 0.1 + tolerance // in favour of the smaller tree
-	asIs, asLeaf, asBranch := t.sumOverLeaves(weights.expectedErrors), t.classes.expectedErrors(), largest.expectedErrors(examples)
-	switch {
+	asIs, asLeaf := t.sumOverLeaves(weights.expectedErrors), t.classes.expectedErrors()
+	switch asBranch := t.branches[v].expectedErrors(newcomers, complete); {
 	case asLeaf <= asIs+margin && asLeaf <= asBranch+margin:
 		t.branches = nil
 	case asBranch <= asIs+margin:
-		*t = *largest
-		t.prune(examples)
+		*t = *t.branches[v]
+		t.prune(examples, complete)
 	}
 }
 
-// expectedErrors is what the subtree would be expected to get wrong had it been given these examples.
-func (t *Tree) expectedErrors(examples []Example) (sum float64) {
+// expectedErrors is what the subtree would be expected to get wrong had it been given these
+// examples, besides or instead of its own.
+func (t *Tree) expectedErrors(examples []Example, besides bool) (sum float64) {
 	if t.branches == nil {
-		return classWeights(examples).expectedErrors()
+		classes := classWeights(examples)
+		if besides {
+			classes = total([]weights{classes, t.classes})
+		}
+		return classes.expectedErrors()
 	}
 	for v, part := range split(examples, t.attribute, len(t.branches)) {
-		sum += t.branches[v].expectedErrors(part)
+		sum += t.branches[v].expectedErrors(part, besides)
 	}
 	return sum
 }

@@ -5,11 +5,6 @@
 // that it gives in Weka, so results can be compared row for row.
 package classify
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Table holds rows of nominal values. It is sparse, since a proof has few of all patterns.
 type Table struct {
 	Attributes []Attribute
@@ -39,11 +34,18 @@ const Missing = -1
 
 // Value returns the row's value of an attribute.
 func (r *Row) Value(attribute int32) int32 {
-	at, found := slices.BinarySearchFunc(r.Cells, attribute, func(c Cell, a int32) int { return cmp.Compare(c.Attribute, a) })
-	if !found {
+	low, high := 0, len(r.Cells)
+	for low < high {
+		if middle := (low + high) / 2; r.Cells[middle].Attribute < attribute {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	if low == len(r.Cells) || r.Cells[low].Attribute != attribute {
 		return 0
 	}
-	return r.Cells[at].Value
+	return r.Cells[low].Value
 }
 
 // Example is a training row that counts Weight times.

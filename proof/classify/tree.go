@@ -3,6 +3,7 @@ package classify
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -20,7 +21,9 @@ type Tree struct {
 func TrainTree(attributes []Attribute, examples []Example) *Tree {
 	t := grow(attributes, examples)
 	t.collapse()
-	t.prune(examples)
+	t.prune(examples, !slices.ContainsFunc(examples, func(e Example) bool {
+		return slices.ContainsFunc(e.Cells, func(c Cell) bool { return c.Value == Missing })
+	}))
 	return t
 }
 
@@ -131,22 +134,38 @@ func (t *Tree) shares(row *Row, parent *Tree) (shares weights) {
 }
 
 // Format prints the tree a test a line, with each leaf's class and, in brackets, the number of the
-// table's rows that reach it and of those that it gets wrong.
+// table's rows that reach it and of those that it gets wrong. The largest branch of a node is its
+// "else" and is not indented, which keeps a tree over rare patterns flat.
 func (t *Tree) Format(table *Table) string {
 	var text strings.Builder
 	var write func(t, parent *Tree, examples []Example, indent string)
 	write = func(t, parent *Tree, examples []Example, indent string) {
-		if t.branches == nil {
-			class, reached := t.shares(nil, parent).majority(), classWeights(examples)
-			fmt.Fprintf(&text, ": %s (%.0f, %.0f wrong)", table.Class.Values[class], reached.sum(), reached[1-class])
-			return
+		keyword := "if"
+		for t.branches != nil {
+			a, parts, rest := table.Attributes[t.attribute], split(examples, t.attribute, len(t.branches)), t.largestBranch()
+			for v, part := range parts {
+				if v != rest {
+					fmt.Fprintf(&text, "\n%s%s %s = %s", indent, keyword, a.Name, a.Values[v])
+					write(t.branches[v], t, part, indent+"|   ")
+					keyword = "else if"
+				}
+			}
+			if t, parent, examples = t.branches[rest], t, parts[rest]; t.branches == nil {
+				fmt.Fprintf(&text, "\n%selse", indent)
+			}
 		}
-		a := table.Attributes[t.attribute]
-		for v, part := range split(examples, t.attribute, len(t.branches)) {
-			fmt.Fprintf(&text, "\n%s%s = %s", indent, a.Name, a.Values[v])
-			write(t.branches[v], t, part, indent+"|   ")
-		}
+		class, reached := t.shares(nil, parent).majority(), classWeights(examples)
+		fmt.Fprintf(&text, ": %s (%.0f, %.0f wrong)", table.Class.Values[class], reached.sum(), reached[1-class])
 	}
 	write(t, t, Examples(table, nil, false), "")
 	return strings.TrimLeft(text.String(), ": \n") + "\n"
+}
+
+func (t *Tree) largestBranch() (largest int) {
+	for v, b := range t.branches {
+		if b.classes.sum() >= t.branches[largest].classes.sum()-tolerance {
+			largest = v
+		}
+	}
+	return largest
 }

@@ -67,7 +67,7 @@ func (s *student) prove() {
 		}
 		centre = next
 	}
-	if s.untidy && !s.untidied && s.random.IntN(4) == 0 {
+	if s.untidy && !s.untidied && s.random.IntN(2) == 0 {
 		s.untidied = true
 		s.add(pick(s.random, q.premises()))
 	}

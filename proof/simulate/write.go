@@ -26,7 +26,7 @@ func (c *Class) Files() []File {
 	random := rand.New(rand.NewPCG(c.seed, 1))
 	nodes := [][]string{{"proof", "group", "question", "node", "clause", "deleted"}}
 	edges := [][]string{{"proof", "parent", "child", "deleted"}}
-	planted := [][]string{{"proof", "planted_errors"}}
+	planted := [][]string{{"proof", "errors"}}
 	for _, a := range c.answers {
 		style := style{pick(random, []string{"¬", "~", "-", "!", "not "}), pick(random, []string{", ", ",", " , "}),
 			pick(random, []string{"□", "{}", "[]", "⊥"})}

@@ -174,7 +174,7 @@ func (l *loader) read(in input) error {
 				return err
 			case t.role == questionTable:
 				questions = t
-			default:
+			case t.role != resultTable:
 				l.tables[t.role] = append(l.tables[t.role], t)
 			}
 			return nil

@@ -33,6 +33,7 @@ const (
 	nodeTable
 	edgeTable
 	questionTable
+	resultTable // grades or planted errors, which kge writes beside the others
 )
 
 // maxTitle is the most lines that may stand above a header.
@@ -97,6 +98,8 @@ func (t *table) findColumns(names columns) (ambiguous error) {
 		t.role, t.column[questionField] = questionTable, cmp.Or(t.column[questionField], id)
 	case t.has(clauseField) && (t.has(nodeField) || id > 0):
 		t.role, t.column[nodeField] = nodeTable, cmp.Or(t.column[nodeField], id)
+	case t.has(proofField) && slices.Contains(t.header, "errors"):
+		t.role = resultTable
 	}
 	return ambiguous
 }

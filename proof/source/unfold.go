@@ -123,7 +123,7 @@ func (u *unfolder) unfoldChain(n proof.Node) bool {
 	last := u.antecedents[conflict]
 	for k, pivot := range u.pivots {
 		at := slices.Index(u.resolvent, pivot.literal.Complement())
-		u.inResolvent[u.resolvent[at]], u.resolvent = false, slices.Delete(u.resolvent, at, at+1)
+		u.inResolvent[pivot.literal.Complement()], u.resolvent = false, slices.Delete(u.resolvent, at, at+1)
 		u.include(u.clause(pivot.reason), pivot.literal)
 		step := proof.Node{ID: n.ID, Line: n.Line, Rule: proof.Resolve, Clause: n.Clause,
 			Parents: u.parents.clone([]int32{last, u.antecedents[pivot.reason]})}
