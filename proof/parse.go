@@ -31,9 +31,8 @@ func (t *Terms) ParseClause(text string) (Clause, Notation, error) {
 // ParseClauses reads the premises of a question, such as "{A, B}; {¬A}" or "{{A, B}, {¬A}}".
 func (t *Terms) ParseClauses(text string) ([]Clause, error) {
 	p := clauseParser{terms: t, rest: text}
-	if inner := p; inner.take("{[") != 0 && inner.take("{[") != 0 { // a set of clauses
-		p.take("{[")
-		p.rest = strings.TrimSpace(p.rest)
+	if inner := p; inner.take("{[") != 0 && strings.IndexAny(strings.TrimSpace(inner.rest), "{[") == 0 { // a set of clauses
+		p.rest = strings.TrimSpace(inner.rest)
 		if !strings.HasSuffix(p.rest, "}") && !strings.HasSuffix(p.rest, "]") {
 			return nil, errors.New("the closing bracket is missing")
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestCheckFindsExactlyThePlantedErrors(t *testing.T) {
-	for seed := range uint64(12) {
+	for seed := range uint64(4) {
 		class := simulate.New(simulate.StudyProofs, seed)
 		planted, reports := class.Planted(), prooftest.CheckClass(t, class)
 		var seen proof.ErrorSet

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -72,16 +73,55 @@ func TestTSTPResolutionIsCheckedAndTheRestIsNot(t *testing.T) {
 	}
 }
 
-func TestChangingALiteralOfAChainFails(t *testing.T) {
+// holds is a plain checker: by unit propagation, does each derived clause follow from its antecedents?
+func holds(cnf string, lines []string) bool {
+	numbers := func(line string) (all []int) {
+		for word := range strings.FieldsSeq(line) {
+			n, _ := strconv.Atoi(word)
+			all = append(all, n)
+		}
+		return all
+	}
+	clauses := map[int][]int{}
+	for id, line := range strings.Split(strings.TrimSpace(cnf), "\n")[1:] {
+		clauses[id+1] = numbers(strings.TrimSuffix(line, "0"))
+	}
+	for _, line := range lines {
+		if line == "" || strings.Contains(line, "d") {
+			continue
+		}
+		all := numbers(line)
+		end := slices.Index(all, 0)
+		clause, antecedents := all[1:end], all[end+1:len(all)-1]
+		if len(antecedents) == 0 && !slices.Equal(slices.Sorted(slices.Values(clause)), slices.Sorted(slices.Values(clauses[all[0]]))) {
+			return false
+		}
+		falses, conflict := slices.Clone(clause), len(antecedents) == 0
+		for _, a := range slices.Repeat(antecedents, len(antecedents)) {
+			open := slices.DeleteFunc(slices.Clone(clauses[a]), func(l int) bool { return slices.Contains(falses, l) })
+			if conflict = conflict || len(open) == 0; len(open) == 1 {
+				falses = append(falses, -open[0])
+			}
+		}
+		if clauses[all[0]] = clause; !conflict {
+			return false
+		}
+	}
+	return true
+}
+
+// A change can leave a proof sound, as when an unused lemma becomes another true one.
+func TestChangingALiteralOfAChainFailsUnlessItStaysSound(t *testing.T) {
 	folder := testenv.Path(t, "proofs", "tracecheck")
 	random := rand.New(rand.NewPCG(1, 1))
-	for name := range countsByName(t, folder) {
+	changes, sound := 0, 0
+	for _, name := range slices.Sorted(maps.Keys(countsByName(t, folder))) {
 		for _, ending := range []string{".trace", ".lrat"} {
 			text, err := os.ReadFile(filepath.Join(folder, name+ending))
 			if err != nil || len(text) > 2000 {
 				continue
 			}
-			path, lines := filepath.Join(t.TempDir(), name+ending), strings.Split(string(text), "\n")
+			cnf, path, lines := filepath.Join(folder, name+".cnf"), filepath.Join(t.TempDir(), name+ending), strings.Split(string(text), "\n")
 			for i, line := range lines {
 				words := strings.Fields(line)
 				if len(words) < 2 || words[1] == "d" || words[1] == "0" {
@@ -94,11 +134,18 @@ func TestChangingALiteralOfAChainFails(t *testing.T) {
 				if err := os.WriteFile(path, []byte(strings.Join(changed, "\n")), 0o666); err != nil {
 					t.Fatal(err)
 				}
-				if r := prooftest.Check(t, path, filepath.Join(folder, name+".cnf"))[0]; r.Verdict != proof.Incorrect {
+				want := proof.Incorrect
+				if changes++; holds(readFile(t, cnf), changed) {
+					want, sound = proof.Correct, sound+1
+				}
+				if r := prooftest.Check(t, path, cnf)[0]; r.Verdict != want {
 					t.Errorf("%s%s is %v with %q for %q", name, ending, r.Verdict, changed[i], line)
 				}
 			}
 		}
+	}
+	if changes < 500 || sound > changes/100 {
+		t.Errorf("%d of %d changes were sound", sound, changes)
 	}
 }
 

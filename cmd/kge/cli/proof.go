@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"unicode"
 
@@ -102,8 +101,4 @@ func refuseOverwrites(force bool, paths ...string) error {
 		}
 	}
 	return nil
-}
-
-func percentOf(part, whole int) string {
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(max(whole, 1)))
 }

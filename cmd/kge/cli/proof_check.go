@@ -98,7 +98,9 @@ func printProofOverview(out *console, groups []proof.Tally, all proof.Tally) {
 		rows = append(rows, row)
 	}
 	addShare := func(title string, proofs func(proof.Tally) int) {
-		addRow(title, func(t proof.Tally) string { return fmt.Sprintf("%d %6s", proofs(t), percentOf(proofs(t), t.Proofs)) })
+		addRow(title, func(t proof.Tally) string {
+			return fmt.Sprintf("%d %5.1f%%", proofs(t), 100*float64(proofs(t))/float64(t.Proofs))
+		})
 	}
 	addRow("", func(t proof.Tally) string { return printable(cmp.Or(t.Group, "no group")) })
 	addRow("proofs", func(t proof.Tally) string { return strconv.Itoa(t.Proofs) })
