@@ -1,0 +1,230 @@
+package rules
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/kge/graph"
+	"example.com/kge/internal/suggest"
+	"example.com/kge/rdf"
+	"example.com/kge/rules/internal/engine"
+	"example.com/kge/rules/syntax"
+)
+
+// usage is the first use of a predicate.
+type usage struct {
+	arity int
+	where string
+}
+
+// atomsOf yields the head of a rule and all atoms of its body.
+func atomsOf(r *syntax.Rule) iter.Seq[syntax.Atom] {
+	return func(yield func(syntax.Atom) bool) {
+		if r.Head != nil && !yield(*r.Head) {
+			return
+		}
+		for a := range syntax.Atoms(r.Body) {
+			if !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+// checkArities requires one arity of each predicate, apart from an IRI, which may be a class and a property.
+func checkArities(sources []engine.Source, facts []Relation) (map[string]usage, error) {
+	first := map[string]usage{}
+	for _, f := range facts {
+		if known, ok := first[f.Predicate]; ok && f.Arity > 0 && known.arity != f.Arity {
+			return nil, fmt.Errorf("%s: %s has %d arguments here, but %d in %s", f.where(), f.Predicate, f.Arity, known.arity, known.where)
+		} else if f.Arity > 0 {
+			first[f.Predicate] = usage{f.Arity, f.where()}
+		}
+	}
+	for _, s := range sources {
+		for a := range atomsOf(s.Rule) {
+			known, ok := first[a.Predicate]
+			switch arity := len(a.Args); {
+			case strings.HasPrefix(a.Predicate, syntax.KGE):
+			case rdf.IsIRI(a.Predicate):
+				if arity != 1 && arity != 2 {
+					return nil, s.Errorf("%s has %s, but an IRI is a class, with 1, or a property, with 2", syntax.Name(a.Predicate), arguments(arity))
+				}
+			case !ok:
+				first[a.Predicate] = usage{arity, s.Where()}
+			case known.arity != arity:
+				return nil, s.Errorf("%s has %s here, but %d in %s", syntax.Name(a.Predicate), arguments(arity), known.arity, known.where)
+			}
+		}
+	}
+	return first, nil
+}
+
+func arguments(n int) string { return counted(n, "argument", "arguments") }
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
+
+// vocabulary is what a run knows by name. It is made before any rule's constants are interned.
+type vocabulary struct {
+	*engine.Engine
+	prefixes syntax.Prefixes
+	defined  map[string]bool // predicates with facts or rules
+	// stated holds the names in heads, other than those that a rule merely copies from its body.
+	stated map[string]bool
+}
+
+func newVocabulary(e *engine.Engine, p *Program, facts []Relation, assumable []string) *vocabulary {
+	v := &vocabulary{e, p.Prefixes(), map[string]bool{}, map[string]bool{}}
+	for _, f := range facts {
+		v.defined[f.Predicate] = true
+	}
+	for _, predicate := range assumable {
+		v.defined[predicate] = true
+	}
+	for _, s := range p.sources() {
+		if s.Head == nil || s.BuiltIn {
+			continue
+		}
+		v.defined[s.Head.Predicate] = true
+		for _, t := range s.Head.Args {
+			if t.Kind == syntax.NameTerm && !mentions(s.Body, t.Text) {
+				v.stated[t.Text] = true
+			}
+		}
+	}
+	return v
+}
+
+func mentions(body []syntax.Literal, name string) bool {
+	for a, positive := range syntax.Atoms(body) {
+		if positive && slices.ContainsFunc(a.Args, func(t syntax.Term) bool { return t.Kind == syntax.NameTerm && t.Text == name }) {
+			return true
+		}
+	}
+	return false
+}
+
+// hasName reports whether some fact could hold a name.
+func (v *vocabulary) hasName(name string) bool {
+	_, isName := v.Terms.Lookup(graph.Name, name)
+	_, isBlank := v.Terms.Lookup(graph.Blank, name)
+	_, isNumber := syntax.Number(name)
+	return isName || isBlank || isNumber || v.stated[name] || v.defined[name] || engine.IsVocabulary(name)
+}
+
+// checkPredicates requires that something defines each predicate that a rule reads.
+func (v *vocabulary) checkPredicates(r engine.Source) error {
+	for a := range atomsOf(r.Rule) {
+		name := a.Predicate
+		switch {
+		case v.IsLabel(name) && !rdf.IsIRI(name) && len(a.Args) != 2:
+			return r.Errorf("%s has %s here, but it is a relation of the graph, with 2", syntax.Name(name), arguments(len(a.Args)))
+		case v.defined[name] || v.IsLabel(name) || name == "triple" && len(a.Args) == 3 || strings.HasPrefix(name, syntax.KGE):
+		case !rdf.IsIRI(name) || !v.hasName(name):
+			return r.Errorf("unknown predicate %s: no fact, rule or triple has it%s", v.prefixes.Format(syntax.Name(name)), v.hint(name, v.predicates()))
+		}
+	}
+	return nil
+}
+
+// unknownName returns a name in a positive atom of a body that no fact can hold.
+func (v *vocabulary) unknownName(body []syntax.Literal) (string, bool) {
+	for a, positive := range syntax.Atoms(body) {
+		for _, t := range a.Args {
+			if positive && t.Kind == syntax.NameTerm && !v.hasName(t.Text) {
+				return t.Text, true
+			}
+		}
+	}
+	return "", false
+}
+
+const lowerCaseHint = "a variable starts with a capital letter, and a name in lower case is a constant"
+
+// checkConvention catches a rule that spells its variables in lower case, as some textbooks do.
+// It returns a note if the rule may be meant as it stands.
+func (v *vocabulary) checkConvention(r *syntax.Rule) (note string, err error) {
+	name, unknown := v.unknownName(r.Body)
+	ground, allLetters, hasNames := true, true, false
+	for t := range syntax.Leaves(r.Body...) {
+		ground, hasNames = ground && (t.Kind != syntax.VariableTerm || t.IsWildcard()), hasNames || t.Kind == syntax.NameTerm
+		allLetters = allLetters && (t.Kind != syntax.NameTerm || looksLikeVariable(t.Text))
+	}
+	switch {
+	case unknown && ground && !rdf.IsIRI(name) && (allLetters || r.Head != nil && mentions([]syntax.Literal{*r.Head}, name)):
+		return "", r.Errorf("this rule has no variables and can never hold, as no fact has %s: %s; write %s",
+			syntax.Name(name), lowerCaseHint, strings.ToUpper(name[:min(1, len(name))])+name[min(1, len(name)):])
+	case unknown && looksLikeVariable(name):
+		return fmt.Sprintf("%s: no fact has %s, so this rule never holds: %s", r.Where(), name, lowerCaseHint), nil
+	case unknown:
+		return fmt.Sprintf("%s: no fact has %s, so this rule never holds%s", r.Where(), v.prefixes.Format(syntax.Name(name)), v.hint(name, v.names())), nil
+	case ground && hasNames && allLetters:
+		return fmt.Sprintf("%s: this rule has no variables: %s", r.Where(), lowerCaseHint), nil
+	}
+	return "", nil
+}
+
+// looksLikeVariable reports whether a name is one letter, perhaps with digits.
+func looksLikeVariable(name string) bool {
+	return len(strings.TrimRight(name, "0123456789")) == 1 && 'a' <= name[0] && name[0] <= 'z'
+}
+
+func (v *vocabulary) predicates() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range v.defined {
+			if !yield(name) {
+				return
+			}
+		}
+		for name := range v.names() {
+			if (rdf.IsIRI(name) || v.IsLabel(name)) && !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+func (v *vocabulary) names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range v.stated {
+			if !yield(name) {
+				return
+			}
+		}
+		for id := range graph.ID(v.Terms.Len()) {
+			if v.Terms.Kind(id) == graph.Name && !yield(v.Terms.Text(id)) {
+				return
+			}
+		}
+	}
+}
+
+// hint suggests known names that are near the typed one, as a rule would write them. It compares the last
+// parts of IRIs, which finds a wrong or missing namespace too.
+func (v *vocabulary) hint(typed string, known iter.Seq[string]) string {
+	local := engine.LocalName(typed)
+	namespace := strings.TrimSuffix(typed, local)
+	whole := map[string]string{}
+	for name := range known {
+		key := engine.LocalName(name)
+		if earlier, ok := whole[key]; !ok || name == namespace+key || earlier != namespace+key && name < earlier {
+			whole[key] = name
+		}
+	}
+	nearest := suggest.Nearest(local, maps.Keys(whole))
+	if len(nearest) == 0 {
+		return ""
+	}
+	for i, key := range nearest {
+		nearest[i] = v.prefixes.Format(syntax.Name(whole[key]))
+	}
+	return "; did you mean " + strings.Join(nearest, " or ") + "?"
+}

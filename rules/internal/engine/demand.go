@@ -1,0 +1,258 @@
+package engine
+
+import (
+	"math"
+	"slices"
+)
+
+// demands makes the engine work backward, by magic sets. A rule waits until its head is asked for, in
+// full or for given values in some columns. For the latter it runs behind a guard, a relation of the
+// values asked for, and feeder rules pass these on to what its body reads:
+//
+//	path(X, Z) :- wanted_path_bf(X), edge(X, Y), path(Y, Z).
+//	wanted_path_bf(Y) :- wanted_path_bf(X), edge(X, Y).
+//
+// A negation or an aggregate is sound because its rule has a higher level than all that answers it:
+// by the time that the rule looks at a binding, what was asked for that binding is complete.
+type demands struct {
+	backward bool
+	// forwardOnly says that the order of some negations is known only while going forward.
+	forwardOnly bool
+	// everyDerivation also asks for facts that are known, which explanations need.
+	everyDerivation bool
+	rewritten       []*rule
+}
+
+// wishes is what has been asked of a relation, and the rules that can answer.
+type wishes struct {
+	definers []*rule
+	inFull   bool
+	partial  []*wish
+}
+
+// wish asks for the rows that have given values in some columns.
+type wish struct {
+	columns []int
+	values  *relation
+	// feeders wait here while no rule derives the relation.
+	feeders []*rule
+}
+
+// GoBackward makes the engine derive only what is asked for, if the rules allow it, and reports whether they do.
+// It comes after the program is added and before the first run.
+func (e *Engine) GoBackward(everyDerivation bool) bool {
+	if e.forwardOnly {
+		return false
+	}
+	e.backward, e.foresee, e.everyDerivation = true, true, everyDerivation
+	e.unstarted = slices.DeleteFunc(e.unstarted, func(r *rule) bool { return r.source.Head == nil })
+	for _, r := range []*relation{e.wantedLists, e.firsts, e.rests} {
+		e.want(r)
+	}
+	if e.Equality {
+		e.want(e.sameAs)
+	}
+	return true
+}
+
+// Want asks for all facts of a predicate that an added rule derives.
+func (e *Engine) Want(predicate string) { e.want(e.byName[predicate]) }
+
+// offer makes a rule available to those who ask for its head.
+func (e *Engine) offer(r *rule) {
+	head := r.head.relation
+	head.definers = append(head.definers, r)
+	if head.inFull {
+		e.serve(r, nil)
+		return
+	}
+	for _, w := range head.partial {
+		feeders := w.feeders
+		w.feeders = nil
+		for _, feeder := range feeders {
+			e.startRewritten(feeder)
+		}
+		e.serve(r, w)
+	}
+}
+
+func (e *Engine) want(r *relation) {
+	if r.inFull {
+		return
+	}
+	r.inFull = true
+	for _, definer := range r.definers {
+		e.serve(definer, nil)
+	}
+}
+
+func (e *Engine) startRewritten(r *rule) {
+	e.rewritten = append(e.rewritten, r)
+	e.start(r)
+}
+
+// serve starts a rule for a wish, or in full if that is nil.
+func (e *Engine) serve(r *rule, w *wish) {
+	if r.retired {
+		return
+	}
+	var guard []literal
+	bound := make(variableSet, r.variables)
+	if w != nil {
+		guard = []literal{holds(atom{w.values, pick(r.head.args, w.columns)})}
+		bound.addAll(guard[0].args)
+		// An aggregate's result is never given, since the aggregate would overwrite it.
+		for _, l := range r.body {
+			if at := slices.Index(guard[0].args, l.left.term); l.kind == aggregate && at >= 0 {
+				r = r.with(r.head, r.body...)
+				guard[0].args = replacing(l.left.term, r.newVariable()).terms(guard[0].args)
+				bound = append(bound, true)
+				bound[l.left.number()] = false
+			}
+		}
+	}
+	e.passOn(r, r.level, guard, r.body, bound)
+	if len(r.negated()) == 0 {
+		e.startRewritten(r.with(r.head, append(guard, r.body...)...))
+		return
+	}
+
+	// The joins go into a relation of their own, so that the questions for a binding are asked before it is used.
+	joins, rest := guard, []literal(nil)
+	joined := make(variableSet, r.variables)
+	for _, l := range r.body {
+		if l.kind == positive {
+			joins = append(joins, l)
+		}
+	}
+	for _, l := range joins {
+		joined.addAll(l.args)
+	}
+	for _, l := range r.body {
+		if l.isSafeFilter() && joined.canRun(&l) {
+			joins = append(joins, l)
+		} else if l.kind != positive {
+			rest = append(rest, l)
+		}
+	}
+	bindings := holds(e.newHelper("bindings", joined.terms()))
+	e.askUnder(r, []literal{bindings}, rest, bound)
+	e.startRewritten(r.with(bindings.atom, joins...))
+	e.startRewritten(r.with(r.head, append([]literal{bindings}, rest...)...))
+}
+
+// isSafeFilter reports whether a literal is a test that cannot fault.
+func (l *literal) isSafeFilter() bool {
+	return l.kind == builtInTest || l.kind == comparison && l.left.isTerm() && l.right.isTerm()
+}
+
+// askUnder asks for what the negations and aggregates of a body will read.
+func (e *Engine) askUnder(r *rule, prefix, body []literal, bound variableSet) {
+	level := r.level - r.level%levelsPerRank + askLevel
+	for _, l := range body {
+		switch l.kind {
+		case negative:
+			e.ask(r, level, prefix, l.atom, bound)
+		case aggregate:
+			inner := slices.Clone(bound)
+			e.askUnder(r, e.passOn(r, level, prefix, l.body, inner), l.body, inner)
+		}
+	}
+}
+
+// narrowRows is the size up to which a relation is worth taking bindings from, without any given to it.
+const narrowRows = 1000
+
+// passOn asks for the positive atoms of a body, each with the values that the prefix and the atoms before
+// it bind. It adds these variables to bound, and returns the prefix with those atoms. Computed values
+// are not passed on, as asking for them might never end.
+func (e *Engine) passOn(r *rule, level int, prefix, body []literal, bound variableSet) []literal {
+	left := slices.Clone(body)
+	for {
+		best, fewest := -1, math.Inf(1)
+		for i := 0; i < len(left); i++ {
+			switch l := &left[i]; {
+			case l.isSafeFilter() && l.op != "!=" && bound.canRun(l):
+				prefix = append(slices.Clip(prefix), *l)
+				left, i = slices.Delete(left, i, i+1), i-1
+			case l.kind == positive && len(left) <= maxJoinedList:
+				if rows := e.promise(r, l.atom, bound); rows < fewest {
+					best, fewest = i, rows
+				}
+			}
+		}
+		if best < 0 {
+			break
+		}
+		e.ask(r, level, prefix, left[best].atom, bound)
+		bound.addAll(left[best].args)
+		prefix = append(slices.Clip(prefix), left[best])
+		left = slices.Delete(left, best, best+1)
+	}
+	for _, l := range left {
+		if l.kind == positive {
+			e.want(l.relation)
+		}
+	}
+	return prefix
+}
+
+// promise guesses how many rows an atom will pass on, or returns infinity if its bindings are of no use.
+// Stored relations go before derived ones, which then get more of their columns bound.
+func (e *Engine) promise(r *rule, a atom, bound variableSet) float64 {
+	columns, relation := bound.fixedColumns(a), a.relation
+	derived := len(relation.definers) > 0 && !relation.inFull
+	var rows float64
+	switch {
+	case len(columns) == len(a.args):
+	case len(columns) > 0:
+		rows = relation.Fanout(columns)
+	case r.source.BuiltIn || relation.Len() > narrowRows || len(relation.definers) > 0 && (relation.recursive || relation.inGraph()):
+		return math.Inf(1)
+	default:
+		return 1e12 + float64(relation.Len())
+	}
+	if derived && relation.recursive && !relation.inGraph() && rows > 0 {
+		return 1e9 + rows
+	} else if derived {
+		return rows + 0.5
+	}
+	return rows
+}
+
+// ask wishes for the rows of an atom that fit the bindings of a prefix.
+func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variableSet) {
+	asked, columns := a.relation, bound.fixedColumns(a)
+	if len(columns) == 0 || asked.nullary {
+		e.want(asked)
+	}
+	if asked.inFull {
+		return
+	}
+	at := slices.IndexFunc(asked.partial, func(w *wish) bool { return slices.Equal(w.columns, columns) })
+	if at < 0 {
+		pattern := slices.Repeat([]byte{'f'}, len(a.args))
+		for _, column := range columns {
+			pattern[column] = 'b'
+		}
+		values := e.newRelation(helper, "wanted_"+LocalName(e.predicateOf(asked))+"_"+string(pattern), len(columns))
+		at, asked.partial = len(asked.partial), append(asked.partial, &wish{columns: columns, values: values})
+		for _, definer := range asked.definers {
+			e.serve(definer, asked.partial[at])
+		}
+	}
+	w := asked.partial[at]
+	feeder := r.with(atom{w.values, pick(a.args, columns)}, prefix...)
+	feeder.level, feeder.feeder = level, true
+	if slices.ContainsFunc(prefix, func(l literal) bool { return l.equal(feeder.head) }) {
+		return
+	}
+	if len(columns) == len(a.args) && !e.everyDerivation {
+		feeder.body = append(slices.Clip(prefix), literal{kind: negative, atom: a})
+	}
+	if len(asked.definers) == 0 {
+		w.feeders = append(w.feeders, feeder)
+	} else {
+		e.startRewritten(feeder)
+	}
+}

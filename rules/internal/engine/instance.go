@@ -1,0 +1,207 @@
+package engine
+
+import (
+	"slices"
+)
+
+// instance is a running rule.
+type instance struct {
+	*rule
+	// atoms lists the positive literals of the body. For each, seen counts the rows that have been
+	// joined with all that the others have seen.
+	atoms []int
+	seen  []int
+	// plans holds a plan for the unseen rows of each atom.
+	plans []*plan
+	runs  int
+
+	awake, waiting bool
+	// computes says that the rule may intern numbers, which one thread must do alone.
+	computes bool
+	// closes says that the rule makes its head transitive.
+	closes bool
+}
+
+// schedule knows which instances have rows to look at.
+type schedule struct {
+	unstarted []*rule
+	awake     [][]*instance // by level
+	lowest    int           // no lower level has any
+	running   []*instance
+	deferred  []*instance
+	sealed    []*relation
+	changed   []*relation
+	instances int
+	failure   error
+}
+
+// fail makes the run end with an error.
+func (s *schedule) fail(err error) {
+	if s.failure == nil {
+		s.failure = err
+	}
+}
+
+// touch notes that a relation has new rows.
+func (s *schedule) touch(r *relation) {
+	if !r.changed {
+		r.changed = true
+		s.changed = append(s.changed, r)
+	}
+}
+
+func (s *schedule) wake(in *instance) {
+	if in.awake || in.waiting {
+		return
+	}
+	for len(s.awake) <= in.level {
+		s.awake = append(s.awake, nil)
+	}
+	in.awake, s.lowest = true, min(s.lowest, in.level)
+	s.awake[in.level] = append(s.awake[in.level], in)
+}
+
+// define takes in a rule whose atoms are all closed.
+func (e *Engine) define(r *rule) {
+	r = r.with(r.head, r.body...)
+	r.origin = r
+	e.watch(r)
+	if e.foresee {
+		e.list(r.head.relation)
+	}
+	if e.backward {
+		e.offer(r)
+	} else {
+		e.start(r)
+	}
+}
+
+// ruleCost is what a running rule counts for under MaxFacts, as it takes about as much memory as so many facts.
+const ruleCost = 40
+
+// start makes a rule run.
+func (e *Engine) start(r *rule) {
+	if rules := e.linkToOldest(r); rules != nil {
+		for _, r := range rules {
+			e.start(r)
+		}
+		return
+	}
+	if e.instances++; e.instances > e.MaxFacts/ruleCost+1<<16 {
+		e.fail(e.limitError(r, "rules specialised to the schema", e.instances-1))
+	}
+	in := &instance{rule: r, waiting: r.deferred}
+	if a, b, ok := transitivity(r); ok {
+		// Extending a path by one edge at a time derives each pair once for each last edge, not each midpoint.
+		closed := r.head.relation
+		if closed.edges == nil {
+			closed.edges = e.newRelation(helper, "edges", 2)
+			e.takeEdges(closed)
+		}
+		in.rule, in.closes = r.with(r.head, holds(a), holds(atom{closed.edges, b.args})), true
+	}
+	for i, l := range in.body {
+		if l.kind == positive {
+			in.atoms = append(in.atoms, i)
+			l.relation.readers = append(l.relation.readers, in)
+		}
+	}
+	walk(in.body, true, func(l *literal, _ bool) {
+		in.computes = in.computes || l.kind == aggregate || l.kind == assignment && !l.right.isTerm()
+	})
+	in.seen = make([]int, len(in.atoms))
+	if in.waiting {
+		e.deferred = append(e.deferred, in)
+	}
+	e.wake(in)
+}
+
+// transitivity recognises p(X, Z) :- p(X, Y), p(Y, Z), and returns its atoms in that order.
+func transitivity(r *rule) (a, b atom, ok bool) {
+	if len(r.body) != 2 || len(r.head.args) != 2 ||
+		slices.ContainsFunc(r.body, func(l literal) bool { return l.kind != positive || l.relation != r.head.relation }) {
+		return a, b, false
+	}
+	if a, b = r.body[0].atom, r.body[1].atom; a.args[0] != r.head.args[0] {
+		a, b = b, a
+	}
+	x, y, z := a.args[0], a.args[1], b.args[1]
+	return a, b, x == r.head.args[0] && y == b.args[0] && z == r.head.args[1] &&
+		max(x, y, z).isVariable() && x != y && y != z && x != z
+}
+
+// takeEdges copies the latest rows of a transitive relation to its edges.
+func (e *Engine) takeEdges(r *relation) {
+	for row := range r.Rows(r.edgesTaken, r.Len()) {
+		e.insert(r.edges, row...)
+	}
+	r.edgesTaken = r.Len()
+}
+
+// settle acts on all new rows: it merges equal terms, reads lists, specialises rules, and wakes the readers.
+func (e *Engine) settle() error {
+	for i := 0; e.failure == nil; i++ {
+		// No rule is specialised to a term that is about to go stale.
+		for e.Equality && e.sameAs.settled < e.sameAs.Len() {
+			if e.announce(e.sameAs); len(e.newlyStale) > 0 {
+				e.rewrite()
+			}
+		}
+		if i == len(e.changed) {
+			if e.retryLists(); i == len(e.changed) {
+				break
+			}
+		}
+		e.changed[i].changed = false
+		e.announce(e.changed[i])
+	}
+	e.changed = e.changed[:0]
+	return e.failure
+}
+
+func (e *Engine) announce(r *relation) {
+	first := r.settled
+	if r.settled = r.Len(); first == r.settled {
+		return
+	}
+	if r.sealedBy != nil && r.sealedBy.deferred {
+		e.fail(e.unstratified(r.sealedBy, r))
+	}
+	e.list(r)
+	if r.edges != nil {
+		e.takeEdges(r)
+	}
+	for i := first; r.onRow != nil && i < r.settled && e.failure == nil; i++ {
+		r.onRow(r.Row(i))
+	}
+	for _, in := range r.readers {
+		e.wake(in)
+	}
+}
+
+// nextRound returns the instances of the lowest level that has work.
+func (e *Engine) nextRound() ([]*instance, error) {
+	for {
+		for e.lowest < len(e.awake) && len(e.awake[e.lowest]) == 0 {
+			e.lowest++
+		}
+		if len(e.deferred) == 0 {
+			break
+		}
+		level := slices.MinFunc(e.deferred, func(a, b *instance) int { return a.level - b.level }).level
+		if e.lowest < len(e.awake) && e.lowest <= level {
+			break
+		}
+		if err := e.release(level); err != nil {
+			return nil, err
+		}
+	}
+	if e.lowest == len(e.awake) {
+		return nil, nil
+	}
+	e.running, e.awake[e.lowest] = e.awake[e.lowest], e.running[:0]
+	for _, in := range e.running {
+		in.awake = false
+	}
+	return e.running, nil
+}

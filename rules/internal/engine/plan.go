@@ -1,0 +1,351 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"example.com/kge/rules/internal/store"
+)
+
+// span is a range of row numbers.
+type span struct{ first, end int }
+
+func (s span) len() int { return s.end - s.first }
+
+// Costs, in rows scanned.
+const (
+	probeCost = 3
+	indexCost = 8 // to index one row
+)
+
+// planner orders the literals of a body. It tries each atom as the start, goes on with the atom that
+// promises the fewest rows, and keeps the cheapest order. How the body was written plays no part.
+type planner struct {
+	*Engine
+	in   *instance
+	body []literal
+	// spans holds the rows that each positive literal reads, or is nil for all rows.
+	spans []span
+	// blind planners may run beside joins, so they take no samples and make no indexes.
+	blind bool
+}
+
+// order is a sequence of literals, with estimates for running them.
+type order struct {
+	choices    []choice
+	placed     []bool
+	bound      variableSet
+	rows, cost float64
+}
+
+type choice struct {
+	at      int // in the body
+	indexed bool
+	rows    float64 // expected after this literal
+}
+
+// maxStarts is the size of body above which only the smallest atom is tried as the start.
+const maxStarts = 12
+
+func (p *planner) span(at int) span {
+	if p.spans == nil {
+		return span{0, p.body[at].relation.Len()}
+	}
+	return p.spans[at]
+}
+
+// best returns the cheapest order that it finds for a body that runs so many times with some variables given.
+func (p *planner) best(given variableSet, times float64) order {
+	var starts []int
+	for at := range p.body {
+		if p.body[at].kind == positive {
+			starts = append(starts, at)
+		}
+	}
+	if len(starts) == 0 || p.blind {
+		return p.greedy(given, times, -1)
+	}
+	if len(starts) > maxStarts {
+		starts = []int{slices.MinFunc(starts, func(a, b int) int { return p.span(a).len() - p.span(b).len() })}
+	}
+	var best order
+	for i, start := range starts {
+		if o := p.greedy(given, times, start); i == 0 || o.cost < best.cost {
+			best = o
+		}
+	}
+	return best
+}
+
+func (p *planner) greedy(given variableSet, times float64, next int) order {
+	o := order{placed: make([]bool, len(p.body)), bound: slices.Clone(given), rows: times}
+	for {
+		if next >= 0 {
+			p.place(&o, next)
+		}
+		for at := range p.body {
+			if l := &p.body[at]; !o.placed[at] && o.isFilter(l) {
+				p.place(&o, at)
+			}
+		}
+		if next = p.next(&o); next < 0 {
+			return o
+		}
+	}
+}
+
+// isFilter reports whether a literal can run now, and binds nothing.
+func (o *order) isFilter(l *literal) bool {
+	return l.kind != aggregate && l.kind != oldestMatch && o.bound.canRun(l) && (l.kind != assignment || o.bound.covers(l.left.term))
+}
+
+// next picks a literal that binds variables, or returns -1. Computations wait until all atoms are joined,
+// unless they give the value of an atom's variable.
+func (p *planner) next(o *order) int {
+	best, computation, fewest := -1, -1, math.Inf(1)
+	for at := range p.body {
+		switch l := &p.body[at]; {
+		case o.placed[at]:
+		case l.kind == positive:
+			if rows := p.matches(at, o.bound.fixedColumns(l.atom)); best < 0 || rows < fewest {
+				best, fewest = at, rows
+			}
+		case l.kind == comparison:
+			if _, _, ok := p.solves(l, o.bound); ok {
+				return at
+			}
+		case computation < 0 && o.bound.canRun(l):
+			computation = at
+		}
+	}
+	if best < 0 {
+		return computation
+	}
+	return best
+}
+
+// solves reports whether an equation can give the value of a variable that an atom would otherwise bind.
+// That finds every solution only if equal numbers are one term.
+func (p *planner) solves(l *literal, bound variableSet) (unknown term, solution expression, ok bool) {
+	left, right := l.left, l.right
+	if bound.coversExpression(left) {
+		left, right = right, left
+	}
+	ok = l.op == "=" && !p.Values.Loose && !p.blind && left.isTerm() && !bound.covers(left.term) && bound.coversExpression(right)
+	return left.term, right, ok && slices.ContainsFunc(p.body, func(a literal) bool {
+		return a.kind == positive && slices.Contains(a.args, left.term)
+	})
+}
+
+// matches estimates how many rows an atom has for given values in some columns.
+func (p *planner) matches(at int, columns []int) float64 {
+	r, rows := p.body[at].relation, float64(p.span(at).len())
+	switch {
+	case len(columns) == 0:
+		return rows
+	case len(columns) == r.Arity():
+		return 0.5
+	case p.blind:
+		return rows / 2
+	}
+	return r.Fanout(columns) * rows / float64(max(1, r.Len()))
+}
+
+func (p *planner) place(o *order, at int) {
+	l, c := &p.body[at], choice{at: at}
+	switch {
+	case l.hasAtom():
+		columns := o.bound.fixedColumns(l.atom)
+		matches := p.matches(at, columns)
+		if l.kind != positive {
+			matches = 1
+		}
+		scanning := o.rows * float64(p.span(at).len())
+		if l.kind != positive {
+			scanning = o.rows * float64(l.relation.Len())
+		}
+		probing := o.rows * (probeCost + matches)
+		if len(columns) == len(l.args) {
+			o.cost += probing
+		} else {
+			// The more often a rule has run, the likelier an index is to pay.
+			if !l.relation.HasIndex(columns) {
+				probing += indexCost * float64(l.relation.Len()) / float64(1+p.in.runs)
+			}
+			c.indexed = len(columns) > 0 && !p.blind && probing < scanning
+			if o.cost += scanning; c.indexed {
+				o.cost += probing - scanning
+			}
+		}
+		o.rows = min(o.rows*matches, 1e30)
+		o.bound.addAll(l.args)
+	case l.kind == aggregate:
+		o.cost += o.rows * 10 * probeCost
+		o.bound.add(l.left.term)
+	default:
+		o.cost += o.rows
+		l.eachTerm(o.bound.add)
+	}
+	c.rows, o.placed[at] = o.rows, true
+	o.choices = append(o.choices, c)
+}
+
+// plan is a body as a chain of steps.
+type plan struct {
+	first *step
+	// reads lists the steps that read rows, those inside aggregates too.
+	reads []*step
+	// costPerRow is the expected work for each row that the first step scans.
+	costPerRow float64
+	computes   bool
+	// sizes sums up the relations that the plan was made for, so that it is made again when they have doubled.
+	sizes uint64
+}
+
+func (p *planner) plan() *plan {
+	none := make(variableSet, p.in.variables)
+	o := p.best(none, 1)
+	made := &plan{computes: p.in.computes}
+	made.first = p.steps(made, o, none, &step{run: (*worker).emit, key: p.in.head.args})
+	if len(o.choices) > 0 && p.body[o.choices[0].at].kind == positive {
+		made.costPerRow = (o.cost + probeCost*o.rows) / float64(max(1, p.span(o.choices[0].at).len()))
+	}
+	return made
+}
+
+// steps turns an order into a chain that ends in last, whose key holds the terms that are wanted.
+func (p *planner) steps(made *plan, o order, given variableSet, last *step) *step {
+	// A variable is dead after the last literal that uses it.
+	lastUse := make([]int, len(given))
+	use := func(position int) func(term) {
+		return func(t term) {
+			if t.isVariable() {
+				lastUse[t.number()] = position
+			}
+		}
+	}
+	for position, c := range o.choices {
+		p.body[c.at].eachTerm(use(position))
+	}
+	for _, t := range last.key {
+		use(len(o.choices))(t)
+	}
+
+	bound := slices.Clone(given)
+	var chain []*step
+	forgotten := false // whether a variable that took several values has died since the last step that drops repeats
+	for position, c := range o.choices {
+		l := &p.body[c.at]
+		s := &step{literal: l, at: c.at, untilAnswer: bound.coversAll(last.key)}
+		if l.hasAtom() {
+			p.read(made, s, c, bound, func(t term) bool { return lastUse[t.number()] > position })
+		} else {
+			p.compute(made, s, c, bound)
+			s.guards = p.guards(o.choices[position+1:], bound)
+		}
+		l.eachTerm(bound.add)
+		chain = append(chain, s)
+
+		if !slices.Contains(given, true) && !p.blind && position > 0 && len(s.binds) > 0 {
+			forgotten = forgotten || slices.ContainsFunc(l.args, func(t term) bool { return t.isVariable() && lastUse[t.number()] == position })
+			live := slices.DeleteFunc(bound.terms(), func(t term) bool { return lastUse[t.number()] <= position })
+			if forgotten && len(live) > 0 && p.branchesAfter(o, position, bound) {
+				chain, forgotten = append(chain, &step{run: (*worker).dropRepeats, key: live}), false
+			}
+		}
+	}
+	for _, s := range slices.Backward(chain) {
+		s.next, last = last, s
+	}
+	return last
+}
+
+// branchesAfter reports whether the rest of an order is costly enough to be worth not repeating.
+func (p *planner) branchesAfter(o order, position int, bound variableSet) bool {
+	joins := 0
+	for _, c := range o.choices[position+1:] {
+		if l := &p.body[c.at]; l.kind == positive && !bound.coversAll(l.args) {
+			if joins++; joins > 2 || c.rows > 8*o.choices[position].rows {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// read fills in a step that reads a relation.
+func (p *planner) read(made *plan, s *step, c choice, bound variableSet, usedLater func(term) bool) {
+	columns := bound.fixedColumns(s.atom)
+	if len(columns) == len(s.args) {
+		s.run, s.key = (*worker).probe, s.args
+		return
+	}
+	if s.run = (*worker).scan; c.indexed {
+		s.run, s.key, s.index = (*worker).lookUp, pick(s.args, columns), s.relation.Index(columns)
+	}
+	s.untilMatch = true
+	for column, t := range s.args {
+		switch {
+		case t == wildcard || bound.covers(t) && c.indexed:
+		case bound.covers(t) || slices.Index(s.args, t) < column:
+			s.checks = append(s.checks, slot{column, t})
+		case usedLater(t) || slices.Contains(s.args[column+1:], t):
+			s.binds = append(s.binds, slot{column, t})
+			s.untilMatch = s.untilMatch && (!usedLater(t) || s.kind == oldestMatch)
+		}
+	}
+	s.rows, s.wholeRelation = span{0, s.relation.Len()}, p.spans == nil || s.kind != positive
+	made.reads = append(made.reads, s)
+	if s.kind == negative {
+		search := *s
+		search.next = &step{run: (*worker).succeed}
+		made.reads[len(made.reads)-1] = &search
+		*s = step{run: (*worker).refute, inner: &search}
+	}
+}
+
+// compute fills in a step that reads no relation itself.
+func (p *planner) compute(made *plan, s *step, c choice, bound variableSet) {
+	switch l := *s.literal; {
+	case l.kind == aggregate:
+		inner := planner{Engine: p.Engine, in: p.in, body: l.body, blind: p.blind}
+		times := c.rows
+		if len(l.outer) == 0 {
+			times = 1
+		}
+		s.run = (*worker).aggregate
+		s.inner = inner.steps(made, inner.best(bound, times), bound, &step{run: (*worker).collect, key: l.args})
+		s.tuples = store.NewSet(len(l.args))
+	case l.kind == builtInTest:
+		s.run = (*worker).test
+	case l.kind == assignment && !bound.covers(l.left.term):
+		s.run = (*worker).assign
+	case l.kind == assignment:
+		s.run = (*worker).confirm
+	case bound.canRun(&l):
+		s.run, s.accepts = (*worker).compare, acceptedOrders[l.op]
+	default:
+		l.left.term, l.right, _ = p.solves(s.literal, bound)
+		l.left.operands = nil
+		s.run, s.literal = (*worker).assign, &l
+		made.computes = made.computes || !l.right.isTerm()
+	}
+}
+
+// guards returns a function that plans the literals after a computation, without its result.
+// A fault counts only if they hold, as they might have ruled it out had they run first.
+func (p *planner) guards(after []choice, bound variableSet) func() *step {
+	if p.in.feeder {
+		return nil
+	}
+	bound = slices.Clone(bound)
+	rest := planner{Engine: p.Engine, in: p.in, blind: true}
+	body := p.body
+	return func() *step {
+		rest := rest
+		for _, c := range after {
+			rest.body = append(rest.body, body[c.at])
+		}
+		return rest.steps(&plan{}, rest.best(bound, 1), bound, &step{run: (*worker).succeed})
+	}
+}

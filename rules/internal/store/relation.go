@@ -1,0 +1,200 @@
+// Package store holds relations: rows in the order of their arrival, a set that keeps them distinct,
+// and indexes made on demand.
+//
+// Rows are never moved or removed, so a range of row numbers names what was known at some moment.
+// Any number of goroutines may read a relation while none changes it.
+package store
+
+import (
+	"iter"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"example.com/kge/graph"
+)
+
+// PageRows is the number of rows that lie together in memory.
+const PageRows = 1 << 13
+
+// Relation is a list of distinct tuples of one arity, at least 1.
+type Relation struct {
+	arity, rows int
+	pages       [][]graph.ID // all but the last are full
+	set         *Set
+	indexes     []*Index
+	fanouts     []fanout
+}
+
+// NewRelation returns an empty relation.
+func NewRelation(arity int) *Relation { return &Relation{arity: arity, set: NewSet(arity)} }
+
+// Arity returns the number of columns.
+func (r *Relation) Arity() int { return r.arity }
+
+// Len returns the number of rows.
+func (r *Relation) Len() int { return r.rows }
+
+// Row returns a row, which the caller must not change.
+func (r *Relation) Row(i int) []graph.ID {
+	at := int(uint(i)%PageRows) * r.arity
+	return r.pages[uint(i)/PageRows][at : at+r.arity]
+}
+
+// Span returns rows back to back: those from first up to end, or up to the end of first's page.
+func (r *Relation) Span(first, end int) []graph.ID {
+	at := first % PageRows
+	return r.pages[first/PageRows][at*r.arity : min(PageRows, at+end-first)*r.arity]
+}
+
+// Rows yields the rows from first up to end.
+func (r *Relation) Rows(first, end int) iter.Seq[[]graph.ID] {
+	return func(yield func([]graph.ID) bool) {
+		for i := first; i < end && yield(r.Row(i)); i++ {
+		}
+	}
+}
+
+// Contains reports whether the relation holds a tuple.
+func (r *Relation) Contains(tuple []graph.ID) bool { return r.set.Contains(tuple) }
+
+// Add appends a tuple if it is new, and reports whether it was.
+func (r *Relation) Add(tuple []graph.ID) bool {
+	isNew := r.set.Add(tuple)
+	if isNew {
+		r.appendRows(tuple)
+	}
+	return isNew
+}
+
+func (r *Relation) appendRows(rows []graph.ID) {
+	for len(rows) > 0 {
+		if r.rows == 0 {
+			r.pages = append(r.pages, nil) // the first page grows, as most relations are small
+		} else if r.rows%PageRows == 0 {
+			r.pages = append(r.pages, make([]graph.ID, 0, PageRows*r.arity))
+		}
+		page := &r.pages[len(r.pages)-1]
+		n := min(len(rows), PageRows*r.arity-len(*page))
+		*page = append(*page, rows[:n]...)
+		r.rows += n / r.arity
+		rows = rows[n:]
+	}
+}
+
+// Reserve prepares an empty relation for so many tuples.
+func (r *Relation) Reserve(tuples int) {
+	if r.rows == 0 && r.arity > 1 {
+		r.set.reserve(tuples)
+	}
+}
+
+// Writers returns how many of the threads can share the adding of so many tuples.
+func (r *Relation) Writers(tuples, threads int) int {
+	if r.set.splitIfLarge(); tuples < 1<<14 {
+		return 1
+	}
+	return min(threads, len(r.set.shards))
+}
+
+// AddAll appends the new tuples of the batches, in their order whatever the number of threads.
+// It overwrites the batches.
+func (r *Relation) AddAll(batches [][]graph.ID, threads int) {
+	words := func(batch []graph.ID) int { return (len(batch)/r.arity + 63) / 64 }
+	total := 0
+	for _, batch := range batches {
+		total += words(batch)
+	}
+	if total == 1 {
+		for _, batch := range batches {
+			for ; len(batch) > 0; batch = batch[r.arity:] {
+				r.Add(batch[:r.arity])
+			}
+		}
+		return
+	}
+	writers := r.Writers(64*total, threads)
+	fresh := make([]uint64, writers*total) // for each writer, a bit a tuple
+	Parallel(writers, writers, func(_, writer int) {
+		mine := fresh[writer*total:]
+		for _, batch := range batches {
+			r.set.addShare(batch, writer, writers, mine[:words(batch)])
+			mine = mine[words(batch):]
+		}
+	})
+	for i, word := range fresh[total:] {
+		fresh[i%total] |= word
+	}
+	for _, batch := range batches {
+		r.appendRows(keepMarked(batch, r.arity, fresh[:words(batch)]))
+		fresh = fresh[words(batch):]
+	}
+}
+
+// keepMarked moves the tuples whose bits are set to the front, and returns them.
+func keepMarked(tuples []graph.ID, arity int, marks []uint64) []graph.ID {
+	kept := 0
+	for i, word := range marks {
+		if word == 1<<64-1 {
+			kept += copy(tuples[kept:], tuples[i*64*arity:(i+1)*64*arity])
+			continue
+		}
+		for ; word != 0; word &= word - 1 {
+			at := (i*64 + bits.TrailingZeros64(word)) * arity
+			for _, id := range tuples[at : at+arity] {
+				tuples[kept] = id
+				kept++
+			}
+		}
+	}
+	return tuples[:kept]
+}
+
+type fanout struct {
+	columns []int
+	rows    int // of the relation when it was sampled
+	share   float64
+}
+
+// Fanout estimates how many rows agree with a random row in the given columns, which weighs hubs as
+// a join meets them. It counts the agreeing pairs in a sample, and depends only on the rows.
+func (r *Relation) Fanout(columns []int) float64 {
+	at := slices.IndexFunc(r.fanouts, func(f fanout) bool { return slices.Equal(f.columns, columns) })
+	if at < 0 {
+		at = len(r.fanouts)
+		r.fanouts = append(r.fanouts, fanout{columns: slices.Clone(columns)})
+	}
+	f := &r.fanouts[at]
+	if r.rows > 2*f.rows {
+		f.rows, f.share = r.rows, r.agreeingShare(columns)
+	}
+	return 1 + f.share*float64(max(0, r.rows-1))
+}
+
+func (r *Relation) agreeingShare(columns []int) float64 {
+	sample := make([]uint64, min(r.rows, 2<<((bits.Len(uint(r.rows))+1)/2)))
+	random := rand.NewPCG(1, 2)
+	for i := range sample {
+		if sample[i] = uint64(i); len(sample) < r.rows {
+			sample[i] = random.Uint64() % uint64(r.rows)
+		}
+	}
+	slices.Sort(sample)
+	sample = slices.Compact(sample)
+	for i, number := range sample {
+		row := r.Row(int(number))
+		sample[i] = 0
+		for _, column := range columns {
+			sample[i] = mix(sample[i], row[column])
+		}
+	}
+	slices.Sort(sample)
+	agreeing, run := 0, 0
+	for i := 1; i < len(sample); i++ {
+		if run++; sample[i] != sample[i-1] {
+			run = 0
+		}
+		agreeing += run
+	}
+	return float64(agreeing) / float64(max(1, len(sample)*(len(sample)-1)/2))
+}

@@ -1,0 +1,233 @@
+// Package value gives literals their meaning: which are equal, how they are ordered, and arithmetic.
+package value
+
+import (
+	"strings"
+
+	"example.com/kge/graph"
+	"example.com/kge/rdf"
+)
+
+// Table knows the values of a dictionary's terms. Of the terms that have one value, one is canonical,
+// so that joins on ids are joins on values.
+//
+// A table's label that is the shortest spelling of a number, such as 7, is that number. Other numerals,
+// such as 007 and 2.50, stay labels of their own, but compare and compute as numbers.
+type Table struct {
+	terms    *graph.Dict
+	entryOf  []uint32 // for each term, its place in entries; 0 for plain strings and most names
+	entries  []entry
+	integers map[int64]graph.ID
+	others   map[identity]graph.ID
+	// Respelled says that some term is not canonical.
+	Respelled bool
+	// Loose says that two canonical terms may be equal as numbers, as 1 and 1e0 are.
+	Loose bool
+	// IllTyped lists the literals whose datatype does not allow their text.
+	IllTyped []graph.ID
+}
+
+type entry struct {
+	value
+	canonical graph.ID
+}
+
+type identity struct {
+	space space
+	key   string
+}
+
+// NewTable reads the values of all terms.
+func NewTable(terms *graph.Dict) *Table {
+	t := &Table{
+		terms: terms, entryOf: make([]uint32, terms.Len()), entries: make([]entry, 1),
+		integers: map[int64]graph.ID{}, others: map[identity]graph.ID{},
+	}
+	// Names go first, so that an entity of a table never gives way to a literal.
+	for _, kind := range []graph.Kind{graph.Name, graph.Literal} {
+		for id := range graph.ID(terms.Len()) {
+			if terms.Kind(id) == kind {
+				t.read(id)
+			}
+		}
+	}
+	return t
+}
+
+func (t *Table) read(id graph.ID) {
+	text := t.terms.Text(id)
+	if t.IsLiteral(id) {
+		if strings.HasSuffix(text, ">") {
+			t.record(id, parse(graph.SplitLiteral(text)), true)
+		}
+	} else if n, ok := parseDecimal(text); ok {
+		t.record(id, value{space: decimals, number: n}, n.String() == text)
+	}
+}
+
+// record notes the value of a term, and whether the term is the same as others of that value.
+func (t *Table) record(id graph.ID, v value, identifies bool) {
+	canonical := id
+	switch {
+	case v.space == unknown:
+		return
+	case v.space == illTyped:
+		t.IllTyped = append(t.IllTyped, id)
+	case identifies:
+		canonical = t.firstWith(v, id)
+	}
+	t.Respelled = t.Respelled || canonical != id
+	t.Loose = t.Loose || !identifies || v.number.inexact
+	t.entryOf[id] = uint32(len(t.entries))
+	t.entries = append(t.entries, entry{v, canonical})
+}
+
+func (t *Table) firstWith(v value, id graph.ID) graph.ID {
+	if v.space == decimals && v.number.isInt64() {
+		return keepFirst(t.integers, v.number.whole, id)
+	}
+	if v.isNumber() {
+		v.key = v.number.String()
+	} else if v.space == texts {
+		if plain, ok := t.terms.Lookup(graph.Literal, `"`+v.key+`"`); ok {
+			id = plain
+		}
+	}
+	return keepFirst(t.others, identity{v.space, v.key}, id)
+}
+
+func keepFirst[K comparable](firsts map[K]graph.ID, key K, id graph.ID) graph.ID {
+	if first, ok := firsts[key]; ok {
+		return first
+	}
+	firsts[key] = id
+	return id
+}
+
+// Intern adds a term to the dictionary, and returns the canonical term of its value.
+func (t *Table) Intern(kind graph.Kind, text string) graph.ID {
+	if kind == graph.Literal && strings.HasSuffix(text, `"`) {
+		if typed, ok := t.others[identity{texts, text[1 : len(text)-1]}]; ok {
+			return typed
+		}
+	}
+	id := t.terms.Intern(kind, text)
+	for len(t.entryOf) < t.terms.Len() {
+		t.entryOf = append(t.entryOf, 0)
+		t.read(graph.ID(len(t.entryOf) - 1))
+	}
+	return t.Canonical(id)
+}
+
+// InternNumber returns the canonical term of a number.
+func (t *Table) InternNumber(n Number) graph.ID {
+	datatype := "decimal"
+	if n.inexact {
+		datatype = "double"
+	} else if n.isInt64() {
+		if id, ok := t.integers[n.whole]; ok {
+			return id
+		}
+		datatype = "integer"
+	}
+	return t.Intern(graph.Literal, `"`+n.String()+`"^^<`+rdf.XSD+datatype+">")
+}
+
+// entry returns what is known of a term, which is nothing for one that others have interned since.
+func (t *Table) entry(id graph.ID) *entry {
+	if int(id) >= len(t.entryOf) {
+		return &t.entries[0]
+	}
+	return &t.entries[t.entryOf[id]]
+}
+
+// Canonical returns the one term that stands for all with the value of id.
+func (t *Table) Canonical(id graph.ID) graph.ID {
+	if e := t.entry(id); e.space != unknown {
+		return e.canonical
+	}
+	return id
+}
+
+// Number returns the number that a term is, if it is one.
+func (t *Table) Number(id graph.ID) (Number, bool) {
+	e := t.entry(id)
+	return e.number, e.isNumber()
+}
+
+func (t *Table) valueOf(id graph.ID) value {
+	if e := t.entry(id); e.space != unknown {
+		return e.value
+	}
+	if text := t.terms.Text(id); t.IsLiteral(id) && !strings.HasSuffix(text, ">") {
+		return parse(graph.SplitLiteral(text))
+	}
+	return value{}
+}
+
+// Compare orders two numbers, two times, two truth values, or two terms that are strings or names.
+// Other pairs have no order.
+func (t *Table) Compare(a, b graph.ID) (order int, ordered bool) {
+	if x, y := t.entry(a), t.entry(b); x.isNumber() && y.isNumber() {
+		return x.number.Compare(y.number)
+	}
+	x, y := t.sortable(a), t.sortable(b)
+	return strings.Compare(x.key, y.key), x.space == y.space && x.space > illTyped
+}
+
+// Sort is a total order that agrees with [Table.Compare], and puts numbers first.
+func (t *Table) Sort(a, b graph.ID) int {
+	order, ordered := t.Compare(a, b)
+	if !ordered {
+		order = int(t.sortable(a).space) - int(t.sortable(b).space)
+	}
+	if order == 0 {
+		return strings.Compare(t.terms.Text(a), t.terms.Text(b))
+	}
+	return order
+}
+
+func (t *Table) sortable(id graph.ID) value {
+	v := t.valueOf(id)
+	switch {
+	case v.space == unknown && !t.IsLiteral(id):
+		return value{space: texts, key: t.terms.Text(id)}
+	case v.space == taggedTexts || v.space == uris:
+		v.space = texts
+	case v.space == localTimes || v.space == dates:
+		v.space = instants
+	}
+	return v
+}
+
+// IsLiteral reports whether a term is a literal.
+func (t *Table) IsLiteral(id graph.ID) bool { return t.terms.Kind(id) == graph.Literal }
+
+// Differ reports whether two terms are literals that are known to have different values.
+func (t *Table) Differ(a, b graph.ID) bool {
+	known := func(id graph.ID) bool { return t.IsLiteral(id) && t.valueOf(id).space > illTyped }
+	return t.Canonical(a) != t.Canonical(b) && known(a) && known(b)
+}
+
+// InDatatype reports whether a term is a literal whose value belongs to a datatype, and whether that is known.
+func (t *Table) InDatatype(id, datatype graph.ID) (in, known bool) {
+	if !t.IsLiteral(id) {
+		return false, false
+	}
+	v, iri := t.valueOf(id), t.terms.Text(datatype)
+	d := datatypeOf(iri)
+	switch {
+	case iri == rdf.RDFS+"Literal":
+		return true, true
+	case v.space == unknown:
+		in = graph.SplitLiteral(t.terms.Text(id)).Datatype == iri
+		return in, in
+	case v.space == illTyped:
+		return false, false
+	case iri == rdf.RDF+"PlainLiteral":
+		return v.space == texts || v.space == taggedTexts, true
+	case iri == rdf.XSD+"dateTime" && v.space == localTimes:
+		return true, true
+	}
+	return v.space == d.space && (d.holds == nil || d.holds(v)), d.space != unknown
+}

@@ -1,0 +1,177 @@
+// Package rules runs Datalog over graphs and facts, forward and backward.
+//
+// A [Program] comes from rule text, or is one of the built-in sets for RDFS and OWL 2 RL, which are rule
+// text too. [Materialize] derives all that follows from it. [Ask] answers one goal and derives only what
+// that needs, [Explain] shows why a fact holds, and [Abduce] finds what would make it hold.
+//
+// On a graph, a binary predicate that is an IRI or the label of a relation stands for the triples with
+// that relation, a unary IRI for the rdf:type triples with that class, and triple(S, P, O) for all of them.
+// What rules derive for those predicates comes out of [Closure.Triples]. Any other predicate is plain,
+// and is read with [Closure.Tuples]; but see [Options.NewRelations].
+//
+// The language is described in docs/rules.md.
+package rules
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/suggest"
+	"example.com/kge/rules/internal/engine"
+	"example.com/kge/rules/syntax"
+)
+
+//go:embed sets/*.dl
+var setFiles embed.FS
+
+// filesOfSet lists the built-in rule sets.
+var filesOfSet = map[string][]string{
+	"rdfs":      {"rdfs.dl"},
+	"rdfs-full": {"rdfs.dl", "rdfs-full.dl", "datatypes.dl"},
+	"owl-rl":    {"owl-rl.dl", "datatypes.dl"},
+}
+
+// Program is a list of safe, stratified rules. It never changes, and may be run many times at once.
+// The zero value has no rules.
+type Program struct {
+	parts []part
+}
+
+// part is one text.
+type part struct {
+	*syntax.File
+	builtIn string // the name of its file, if it belongs to a built-in set
+}
+
+// Load returns the program of these rule sets, each "rdfs", "rdfs-full", "owl-rl" or the path of a file.
+func Load(names ...string) (*Program, error) {
+	var parts []part
+	for _, name := range names {
+		for _, file := range filesOfSet[name] {
+			parts = append(parts, builtInPart(file))
+		}
+		if filesOfSet[name] != nil {
+			continue
+		}
+		text, err := ReadText(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s is neither a file nor one of the rule sets rdfs, rdfs-full and owl-rl%s",
+				name, suggest.Hint(name, maps.Keys(filesOfSet)))
+		} else if err != nil {
+			return nil, err
+		}
+		file, err := syntax.Parse(name, text)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part{File: file})
+	}
+	return newProgram(parts)
+}
+
+// ReadText returns the content of a file of rules or of a query, which may be compressed or in UTF-16.
+func ReadText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	in, err := ingest.Decode(file)
+	if err != nil {
+		return "", ingest.InFile(path, err)
+	}
+	text, err := io.ReadAll(in)
+	if err != nil {
+		return "", ingest.InFile(path, err)
+	}
+	return string(text), nil
+}
+
+func builtInPart(name string) part {
+	text, _ := setFiles.ReadFile("sets/" + name)
+	file, err := syntax.Parse(name, string(text))
+	if err != nil {
+		panic(err) // the tests load every set
+	}
+	return part{file, name}
+}
+
+// Parse returns the program of a text. The name stands in error messages.
+func Parse(name, text string) (*Program, error) {
+	file, err := syntax.Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return newProgram([]part{{File: file}})
+}
+
+// FromRules returns the program of rules that were parsed or built elsewhere.
+func FromRules(rules ...syntax.Rule) (*Program, error) {
+	return newProgram([]part{{File: &syntax.File{Rules: slices.Clone(rules)}}})
+}
+
+// Combine returns one program with the rules of all.
+func Combine(programs ...*Program) (*Program, error) {
+	var parts []part
+	for _, p := range programs {
+		parts = append(parts, p.parts...)
+	}
+	return newProgram(parts)
+}
+
+func newProgram(parts []part) (*Program, error) {
+	p := &Program{}
+	for _, part := range parts {
+		if !p.has(part.builtIn) {
+			p.parts = append(p.parts, part)
+		}
+	}
+	own := slices.DeleteFunc(p.sources(), func(s engine.Source) bool { return s.BuiltIn })
+	if _, err := checkArities(own, nil); err != nil {
+		return nil, err
+	}
+	if err := engine.Check(own); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// has reports whether the program includes a built-in file.
+func (p *Program) has(file string) bool {
+	return file != "" && slices.ContainsFunc(p.parts, func(part part) bool { return part.builtIn == file })
+}
+
+func (p *Program) sources() []engine.Source {
+	var sources []engine.Source
+	for _, part := range p.parts {
+		for i := range part.Rules {
+			sources = append(sources, engine.Source{Rule: &part.Rules[i], BuiltIn: part.builtIn != ""})
+		}
+	}
+	return sources
+}
+
+// Rules returns the rules and facts, in the order of their texts.
+func (p *Program) Rules() []syntax.Rule {
+	var rules []syntax.Rule
+	for _, part := range p.parts {
+		rules = append(rules, part.Rules...)
+	}
+	return rules
+}
+
+// Prefixes returns the prefixes that the texts declare. Of two with one name, the later counts.
+func (p *Program) Prefixes() syntax.Prefixes {
+	prefixes := syntax.Prefixes{}
+	for _, part := range p.parts {
+		maps.Copy(prefixes, part.Prefixes)
+	}
+	return prefixes
+}
