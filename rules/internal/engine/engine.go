@@ -117,7 +117,7 @@ func Check(sources []Source) error {
 	e := New(graph.New(), Config{Threads: 1})
 	var rules []*rule
 	for _, s := range sources {
-		if len(s.Body) == 0 && s.Head.IsGround() {
+		if len(s.Body) == 0 && !s.Goal && s.Head.IsGround() {
 			continue
 		}
 		compiled, err := e.compile(s)

@@ -104,7 +104,7 @@ func (e *Engine) give(a atom) {
 
 // addIfFact stores a user's rule that only states a fact. The axioms of a rule set stay rules, as they are no input.
 func (e *Engine) addIfFact(s Source) bool {
-	if len(s.Body) > 0 || s.BuiltIn {
+	if len(s.Body) > 0 || s.BuiltIn || s.Goal {
 		return false
 	}
 	args := make([]term, len(s.Head.Args))

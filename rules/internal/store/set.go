@@ -96,10 +96,10 @@ func (t *table) add(hash uint64, tuple []graph.ID) bool {
 	before := slot[arity]
 	slot[arity] = before | bit
 	if before == 0 {
-		for i, id := range tuple {
-			slot[i] = id
+		for i := range arity - 1 {
+			slot[i] = tuple[i]
 		}
-		slot[arity-1] >>= 5
+		slot[arity-1] = tuple[arity-1] >> 5
 		if t.used++; t.full() {
 			t.grow(arity, arity+1)
 		}

@@ -72,9 +72,6 @@ func (t *table) resize(slots, keyWidth, width int) {
 
 // place copies in a slot whose key the table does not hold.
 func (t *table) place(hash uint64, slot []uint32) {
-	free := t.find(hash, slot[:len(slot)-1], len(slot))
-	for i, word := range slot {
-		free[i] = word
-	}
+	copy(t.find(hash, slot[:len(slot)-1], len(slot)), slot)
 	t.used++
 }
