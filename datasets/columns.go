@@ -3,6 +3,7 @@ package datasets
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -124,7 +125,7 @@ func columnsOfHeader(row []string) (c columns, plausible bool) {
 			missing++
 		}
 		for _, i := range named {
-			if c[i] >= labelRole {
+			if c[i] == ignoredRole || c[i] == labelRole && missing == relationRole {
 				c[i] = missing
 			}
 		}
@@ -143,10 +144,11 @@ func isEdgeType(name string) bool {
 // parseTruth reads a field of the label column.
 func parseTruth(field string) (truth, ok bool) {
 	switch strings.ToLower(field) {
-	case "1", "+1", "1.0", "true", "yes":
+	case "1", "true", "yes":
 		return true, true
-	case "-1", "0", "-1.0", "0.0", "false", "no":
+	case "-1", "0", "false", "no":
 		return false, true
 	}
-	return false, false
+	number, err := strconv.ParseFloat(field, 64)
+	return number == 1, err == nil && (number == 1 || number == 0 || number == -1)
 }

@@ -39,7 +39,13 @@ func checkOrder(terms *graph.Dict, triples []graph.Triple) error {
 		return inAll(like|middle) >= 2 && overlap(like, middle) >= 0.1 && overlap(like, middle) > 3*overlap(like, other) &&
 			(inAll(other) < inAll(middle) || overlap(like, middle) >= 0.8)
 	}
-	isFarLarger := func(other int) bool { return inAll(middle) >= 20 && inAll(middle) >= 4*inAll(other) }
+	isFarLarger := func(other int) bool {
+		factor := 4
+		if 2*inAll(middle) > len(triples) { // relations that hardly repeat
+			factor = 2
+		}
+		return inAll(middle) >= 10 && inAll(middle) >= factor*inAll(other)
+	}
 	var relations int
 	var position, order string
 	switch {

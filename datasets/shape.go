@@ -3,6 +3,7 @@ package datasets
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,6 +44,9 @@ func findShape(sample []byte, f file) (*shape, error) {
 	for i, line := range lines {
 		rows[i] = s.row(line)
 	}
+	if first := strings.TrimSpace(lines[0]); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") { // a hint for Excel
+		s.preamble, rows[0] = 1, nil
+	}
 	if f.counted {
 		var err error
 		if s.rows, err = strconv.Atoi(strings.TrimSpace(lines[0])); err != nil || s.rows < 0 {
@@ -58,42 +62,43 @@ func findShape(sample []byte, f file) (*shape, error) {
 			return s, nil
 		}
 	}
-	if s.header != nil && !s.stated && len(s.header) > 3 && s.columns.count(ignoredRole) < len(s.header) {
+	if s.header != nil && !s.stated && s.columns.count(ignoredRole) < len(s.header) {
 		return nil, &ingest.SyntaxError{Line: s.preamble, Message: "the header does not say which columns are head, relation and tail; " +
 			"list all its columns in order, with - for one to ignore, as in --columns head,relation,tail,-"}
 	}
 	if !s.stated {
 		s.columns = columns{headRole, relationRole, tailRole}
 	}
-	s.findLabels(rows[s.preamble:])
-	return s, nil
+	return s, s.findLabels(rows[s.preamble:])
 }
 
-// findHeader looks for a header among the first rows. What is above it is a title, unless it could be a triple.
+// findHeader looks for a header among the first rows. What is above it is a title.
 func (s *shape) findHeader(rows [][]string, promised bool) {
-	titles := 0
+	titles, wideTitles := 0, 0
 	for i, row := range rows {
 		c, plausible := columnsOfHeader(row)
-		if plausible && !promised && recurs(row, slices.Index(c, relationRole), rows[i+1:]) {
-			plausible = false
+		if wideTitles > 0 { // only a header beyond doubt makes titles of rows that could be triples
+			plausible = c.complete() && !slices.ContainsFunc(row, func(name string) bool { return len(name) == 1 })
 		}
+		plausible = plausible && (promised || !recurs(row, slices.Index(c, relationRole), rows[i+1:]))
 		filled := len(slices.DeleteFunc(slices.Clone(row), func(field string) bool { return field == "" }))
-		isData := filled >= 3 && !s.isComment(row[0], len(row), 0)
-		if plausible || promised && isData {
+		isWide := filled >= 3 && !s.isComment(row[0], len(row), 0)
+		if plausible || promised && isWide {
 			s.columns, s.header, s.preamble, s.titles = c, row, i+1, titles
 			return
 		}
-		if isData {
-			return
+		if titles += min(filled, 1); isWide {
+			if wideTitles++; wideTitles > 3 || recurs(row, 1, rows) || recurs(row, 2, rows) {
+				return
+			}
 		}
-		titles += min(filled, 1)
 	}
 }
 
-// recurs reports whether a row's relation is that of other triples, which makes the row a triple too.
-func recurs(row []string, relation int, others [][]string) bool {
-	return relation >= 0 && slices.ContainsFunc(others, func(other []string) bool {
-		return relation < len(other) && other[relation] == row[relation] && !slices.Equal(other, row)
+// recurs reports whether other rows have a row's label in the same column, which marks it as a triple.
+func recurs(row []string, column int, others [][]string) bool {
+	return column >= 0 && slices.ContainsFunc(others, func(other []string) bool {
+		return column < len(other) && other[column] == row[column] && !slices.Equal(other, row)
 	})
 }
 
@@ -109,33 +114,42 @@ func (s *shape) isComment(first string, width, tripleWidth int) bool {
 	return width == 1 || s.separator != '\t' && strings.HasPrefix(first, "# ") && width != tripleWidth
 }
 
-// findLabels takes a fourth column for labels if it holds nothing but truth values.
-func (s *shape) findLabels(rows [][]string) {
-	last := max(len(s.header), 4) - 1
+// findLabels takes a fourth column of truth values for labels. Ignoring any such column could
+// turn false triples into true ones, so in a wider table the user must say what it is.
+func (s *shape) findLabels(rows [][]string) error {
 	if s.columns.count(labelRole) > 0 {
-		last = slices.Index(s.columns, labelRole)
-	} else if last != 3 || len(s.columns) > 3 && s.columns[3] != ignoredRole {
-		return
+		return nil
 	}
-	truths, others := 0, 0
-	for _, row := range rows {
-		if len(row) < 3 {
+	for column := 3; column < max(len(s.columns), 4); column++ {
+		if column < len(s.columns) && s.columns[column] != ignoredRole || column >= len(s.columns) && s.header != nil {
 			continue
-		} else if last >= len(row) {
-			others++
-		} else if _, ok := parseTruth(row[last]); ok {
-			truths++
-		} else {
-			others++
+		}
+		trues, falses, others := 0, 0, 0
+		for _, row := range rows {
+			if column >= len(row) {
+				continue
+			}
+			switch truth, ok := parseTruth(row[column]); {
+			case !ok:
+				others++
+			case truth:
+				trues++
+			default:
+				falses++
+			}
+		}
+		switch {
+		case trues+falses <= 4*others:
+		case len(s.columns) <= 4:
+			s.columns = append(s.columns[:3], labelRole)
+		case falses > 0 && column < len(s.header):
+			labelled := slices.Clone(s.columns)
+			labelled[column] = labelRole
+			return &ingest.SyntaxError{Line: s.preamble, Message: fmt.Sprintf(
+				"if the column %s says whether a triple is true, use --columns %s; if not, --columns %s", ingest.Excerpt(s.header[column]), labelled, s.columns)}
 		}
 	}
-	named := s.columns.count(labelRole) > 0
-	switch {
-	case named && truths == 0: // a column called label may hold a name
-		s.columns[last] = ignoredRole
-	case !named && truths > 0 && (others == 0 || s.header == nil && truths > others):
-		s.columns = append(s.columns[:3], labelRole)
-	}
+	return nil
 }
 
 // ignored returns the names that the header gives to columns that are not read.

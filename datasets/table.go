@@ -226,6 +226,8 @@ func (s *shape) missing(fields [][]byte, r role) *ingest.SyntaxError {
 	switch {
 	case len(fields) == 1 && len(bytes.Trim(fields[0], "0123456789")) == 0:
 		return s.misfit(fields, "if this is the count that OpenKE's files start with, give their folder instead")
+	case len(fields) == 1:
+		return s.misfit(fields, "a title or a footer must be removed, or start with #; otherwise "+remedy)
 	case len(fields) < len(s.columns):
 		return s.misfit(fields, "a field is missing; "+remedy)
 	}
