@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"example.com/kge/rdf"
 )
@@ -58,6 +59,17 @@ func (f folder) matching(stems ...string) (names []string) {
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
 	return names
+}
+
+// resembling returns a file that has the word for a split somewhere in its name, or "".
+func (f folder) resembling(s split) string {
+	for _, name := range f.files {
+		words := strings.FieldsFunc(stemOf(name), func(r rune) bool { return !unicode.IsLetter(r) })
+		if slices.Contains(dataSuffixes, extension(name)) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(stems[s], word) }) {
+			return name
+		}
+	}
+	return ""
 }
 
 // prefix returns what stands before "train" in the name of the training file, as in wordnet-mlj12-train.txt.
@@ -115,6 +127,10 @@ func (l *loader) readFolder(ctx context.Context, path string) error {
 	for s := range splits {
 		if l.origins[s], err = read(&l.parts[s], "", stems[s]...); err != nil {
 			return err
+		}
+		if name := dir.resembling(s); l.origins[s] == "" && name != "" {
+			return fmt.Errorf("%s has no %s file, but has %s; call it %s, or move it away so that kge takes the split from train",
+				path, s, name, prefix+s.String()+extension(l.origins[train]))
 		}
 		var more part
 		if s == train {

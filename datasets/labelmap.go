@@ -39,24 +39,26 @@ func readLabelMap(dir folder, name string, idFirst bool) (*labelMap, error) {
 		return nil, fmt.Errorf("%s has no %s, which gives the ids their labels", dir.path, name)
 	}
 	m := &labelMap{name, graph.NewDict(), graph.NewDict()}
-	return m, withText(file{path: path}, func(in *bufio.Reader) error {
-		var block ingest.Block
-		for blocks := ingest.NewBlocks(in); ; {
-			if err := blocks.Next(&block); err == io.EOF {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			number := block.Line
-			for line := range bytes.SplitSeq(block.Text, []byte{block.End}) {
-				if fault := m.add(bytes.Trim(line, " \t\r"), idFirst, number == 1); fault != nil {
-					fault.Line = number
-					return fault
-				}
-				number++
-			}
+	return m, withText(file{path: path}, func(in *bufio.Reader) error { return m.read(in, idFirst) })
+}
+
+func (m *labelMap) read(in io.Reader, idFirst bool) error {
+	var block ingest.Block
+	for blocks := ingest.NewBlocks(in); ; {
+		if err := blocks.Next(&block); err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
 		}
-	})
+		number := block.Line
+		for line := range bytes.SplitSeq(block.Text, []byte{block.End}) {
+			if fault := m.add(bytes.Trim(line, " \t\r"), idFirst, number == 1); fault != nil {
+				fault.Line = number
+				return fault
+			}
+			number++
+		}
+	}
 }
 
 func (m *labelMap) add(line []byte, idFirst, mayBeCount bool) *ingest.SyntaxError {

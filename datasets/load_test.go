@@ -67,6 +67,8 @@ func TestLoadSaysWhatToDo(t *testing.T) {
 		"has no train file":          writeFiles(t, "graph.tsv", cleanTable),
 		"valid.tsv has no triples":   writeFiles(t, "train.tsv", cleanTable, "valid.tsv", "", "test.tsv", "a r b\n"),
 		"no facts between resources": writeFiles(t, "train.nt", `<x:a> <x:r> "b" .`),
+		"but has test_set.tsv":       writeFiles(t, "train.tsv", cleanTable, "test_set.tsv", cleanTable),
+		"test.csv: the last column":  writeFiles(t, "train.csv", "head,tail,relation\na,b,r\n", "test.csv", "b,a,r\n"),
 		"can be held out":            writeFiles(t, "train.tsv", "a r b\nc r d\n"),
 		"also in valid or test":      writeFiles(t, "train.tsv", "a r b\n", "valid.tsv", "a r b\n", "test.tsv", "a r b\n"),
 		`did you mean "wn18rr"`:      "wn18rrr",

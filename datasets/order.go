@@ -1,11 +1,37 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"example.com/kge/graph"
 )
+
+// learnRelations records the relations of a table, once it is sure that they are relations: the
+// order of its columns was stated, or agrees with that of earlier tables, or passes checkOrder.
+func (r *reader) learnRelations(triples []graph.Triple, stated bool) error {
+	r.isRelation = append(r.isRelation, make([]bool, r.terms.Len()-len(r.isRelation))...)
+	sample := triples[:min(len(triples), 1000)]
+	switch {
+	case stated, 2*countMatches(sample, func(t graph.Triple) bool { return r.isRelation[t.Relation] }) > len(sample):
+	case 2*countMatches(sample, func(t graph.Triple) bool {
+		return r.isRelation[t.Tail] && !r.isRelation[t.Head] && !isW3C(r.terms, t.Relation)
+	}) > len(sample):
+		return errors.New("the last column holds the relations of the tables before it; " +
+			"give it a header, or use --columns head,tail,relation, or --columns head,relation,tail if the order is right")
+	default:
+		if err := checkOrder(r.terms, triples); err != nil {
+			return err
+		}
+	}
+	for _, t := range triples {
+		r.isRelation[t.Relation] = true
+	}
+	return nil
+}
+
+func isW3C(terms *graph.Dict, id graph.ID) bool { return strings.HasPrefix(terms.Text(id), w3) }
 
 // checkOrder refuses a table that was read as head, relation, tail if its middle column holds
 // entities. Entities show by turning up in two columns, or by being far more than the relations.
@@ -20,7 +46,7 @@ func checkOrder(terms *graph.Dict, triples []graph.Triple) error {
 	var withExactly [8]int
 	for id, set := range columnsOf {
 		withExactly[set]++
-		if set&middle != 0 && strings.HasPrefix(terms.Text(graph.ID(id)), w3) {
+		if set&middle != 0 && isW3C(terms, graph.ID(id)) {
 			return nil // an ontology, in which properties are heads and tails too
 		}
 	}

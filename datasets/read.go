@@ -75,6 +75,8 @@ func Read(ctx context.Context, g *graph.Graph, paths []string, o ReadOptions) (n
 type reader struct {
 	terms *graph.Dict
 	notes []string
+	// isRelation marks the relations of the tables read so far.
+	isRelation []bool
 }
 
 // part is a list of triples as files give it, in the ids of terms.
@@ -123,12 +125,20 @@ func (r *reader) read(ctx context.Context, into *part, f file) error {
 	g := &graph.Graph{Terms: r.terms, Triples: into.triples}
 	defer func() { into.triples = g.Triples }()
 	return withText(f, func(in *bufio.Reader) error {
-		format, err := formatOf(f, in)
-		if err != nil {
-			return err
+		format := cmp.Or(f.Format, string(rdf.FormatOfName(uncompressedName(f.path))))
+		guessed := format == ""
+		if guessed {
+			var err error
+			if format, err = guessFormat(f, in); err != nil {
+				return err
+			}
 		}
 		if slices.Contains(rdfFormats, format) {
-			return r.readRDF(ctx, g, in, f, rdf.Format(format))
+			err := r.readRDF(ctx, g, in, f, rdf.Format(format))
+			if fault, ok := errors.AsType[*rdf.SyntaxError](err); ok && guessed && format != string(rdf.XML) {
+				fault.Message += " (the file's start looks like " + format + "; if it is not, use --input-format)"
+			}
+			return err
 		}
 		falses, err := r.readTable(ctx, g, in, f)
 		into.falses = append(into.falses, falses...)
@@ -170,11 +180,8 @@ func uncompressedName(path string) string {
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(uncompressedName(path))) }
 
-// formatOf returns a file's format, or "" for a table whose separator is still to be found.
-func formatOf(f file, in *bufio.Reader) (string, error) {
-	if format := cmp.Or(f.Format, string(rdf.FormatOfName(uncompressedName(f.path)))); format != "" {
-		return format, nil
-	}
+// guessFormat returns the format of a file's content, or "" for a table.
+func guessFormat(f file, in *bufio.Reader) (string, error) {
 	sample, err := ingest.Peek(in, ingest.SampleSize)
 	if err != nil {
 		return "", err

@@ -58,10 +58,8 @@ func (r *reader) readTable(ctx context.Context, g *graph.Graph, in *bufio.Reader
 	if found := len(triples) + len(job.False) + job.Skipped.Count; s.rows >= 0 && found != s.rows {
 		return nil, fmt.Errorf("the first line counts %s, but %d follow; is the file cut short?", count(s.rows, "triple"), found)
 	}
-	if !s.stated {
-		if err := checkOrder(g.Terms, triples); err != nil {
-			return nil, err
-		}
+	if err := r.learnRelations(triples, s.stated); err != nil {
+		return nil, err
 	}
 	r.noteSkipped(f, job.Skipped)
 	if s.header != nil {

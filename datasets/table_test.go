@@ -210,3 +210,15 @@ func FuzzTable(f *testing.F) {
 		}
 	})
 }
+
+// FuzzLabelMap checks that a map's labels and ids stay in step.
+func FuzzLabelMap(f *testing.F) {
+	f.Add("2\nNew York\t0\nb 1", false)
+	f.Add("0\ta b\n1\t2", true)
+	f.Fuzz(func(t *testing.T, content string, idFirst bool) {
+		m := &labelMap{labels: graph.NewDict(), ids: graph.NewDict()}
+		if m.read(strings.NewReader(content), idFirst) == nil && m.labels.Len() != m.ids.Len() {
+			t.Errorf("%d labels for %d ids", m.labels.Len(), m.ids.Len())
+		}
+	})
+}

@@ -43,12 +43,12 @@ func Detect(sample []byte) Format {
 		_, sample, _ = bytes.Cut(sample, []byte("\n"))
 	}
 	switch {
+	case bytes.Contains(sample, []byte("<")) && mostlyQuads(sample):
+		return NQuads
 	case len(sample) == 0 || !bytes.ContainsAny(sample[:1], "<_[({@pPbBgG"):
 		return ""
 	case xmlStart().Match(sample):
 		return XML
-	case mostlyQuads(sample):
-		return NQuads
 	case turtleStart().Match(sample):
 		return TriG
 	}

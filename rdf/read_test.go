@@ -72,7 +72,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		{rdf.NTriples, line + "<x:a> <x:r> <x:b>", "f:2:18: expected the '.'"},
 		{rdf.NTriples, "<x:a> <x:r> \"\xff\" .", "f:1:14: the byte 0xFF is not UTF-8"},
 		{rdf.NTriples, "<a> <b> <c> .", "--input-format turtle"},
-		{rdf.Turtle, many + "@prefix foaf: <x:> .\n foa:a", `f:40002:2: the prefix "foa" has no @prefix line; did you mean "foaf"?`},
+		{rdf.Turtle, many + "@prefix foaf: <x:> .\n foa:a", `f:40002:2: the prefix "foa" is not declared`},
 		{rdf.Turtle, line + "<x:a> <x:r> <x:b> ;\n", "f:2: expected a predicate, but the file ends; is it cut short?"},
 		{rdf.Turtle, line + `<x:a> <x:r> """open` + "\n" + many, `f:2:13: the string that starts here has no closing """`},
 		{rdf.Turtle, "<< <x:a> <x:r> <x:b> >> <x:r> 1 .", "RDF-star"},

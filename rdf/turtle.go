@@ -2,6 +2,7 @@ package rdf
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 
@@ -44,7 +45,7 @@ func parseTurtle(job *ingest.Job, feed *ingest.Feed, in io.Reader, base string, 
 				return fault
 			}
 			p.Skip(mark, fault)
-			p.skipStatement()
+			p.skipStatement(fault)
 		}
 		if err := p.Pause(); err != nil {
 			return err
@@ -65,19 +66,19 @@ func (p *turtleParser) locate(fault *SyntaxError) {
 		fault.Message = strings.Replace(fault.Message, "the line ends", "the file ends; is it cut short?", 1)
 	default:
 		fault.Line, fault.Column = p.block.Position(p.at)
-		// Skipping many faults would count a block's lines once for each.
-		start := bytes.LastIndexByte(p.text[:p.at], p.block.End) + 1
-		p.text, p.at = p.text[start:], p.at-start
-		p.block.Text, p.block.Line = p.text, fault.Line
 	}
 }
 
-// skipStatement moves past the next line that ends with a '.'.
-func (p *turtleParser) skipStatement() {
+// skipStatement moves past the next line that ends with a '.', and adds to the fault how far that is.
+func (p *turtleParser) skipStatement(fault *SyntaxError) {
 	p.depth = 0
 	for start := bytes.LastIndexAny(p.text[:p.at], "\r\n") + 1; ; start = p.at {
 		p.at = p.lineEnd()
+		last, _ := p.block.Position(start)
 		if line := bytes.TrimRight(p.text[start:p.at], " \t"); bytes.HasSuffix(line, []byte(".")) || p.peek() == endOfText {
+			if last > fault.Line {
+				fault.Message += fmt.Sprintf(" (the statement was taken to end on line %d)", last)
+			}
 			return
 		}
 	}

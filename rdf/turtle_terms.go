@@ -1,12 +1,10 @@
 package rdf
 
 import (
-	"maps"
 	"strings"
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/ingest"
-	"example.com/kge/internal/suggest"
 )
 
 func (p *turtleParser) predicate() (node, *SyntaxError) {
@@ -72,8 +70,7 @@ func (p *turtleParser) anyIRI(role string) ([]byte, *SyntaxError) {
 	namespace, ok := p.prefixes[string(label)]
 	if !ok {
 		p.at = start
-		hint := suggest.Hint(string(label), maps.Keys(p.prefixes))
-		return nil, ingest.Faultf("the prefix %s has no @prefix line%s", ingest.Excerpt(label), hint)
+		return nil, ingest.Faultf("the prefix %s is not declared; add an @prefix line for it", ingest.Excerpt(label))
 	}
 	if known := p.recentPrefix(label); known.label != string(label) {
 		*known = prefix{string(label), namespace}

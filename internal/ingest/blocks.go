@@ -10,7 +10,7 @@ import (
 )
 
 // MaxToken is the most bytes that a line or a term may have.
-const MaxToken = 256 << 20
+const MaxToken = 128 << 20
 
 // TooLong is the message for input past [MaxToken].
 func TooLong(what string) string {
@@ -25,13 +25,20 @@ type Block struct {
 	Text []byte
 	Line int  // the number of the first
 	End  byte // what ends a line: '\n', or '\r' where there is no '\n'
+
+	// Position counts on from the start of the line that it was last asked about.
+	counted, linesCounted int
 }
 
 // Position returns the line and the column of an offset in the text.
 func (b *Block) Position(offset int) (line, column int) {
-	before := b.Text[:offset]
-	start := bytes.LastIndexByte(before, b.End) + 1
-	return b.Line + bytes.Count(before, []byte{b.End}), utf8.RuneCount(before[start:]) + 1
+	if offset < b.counted {
+		b.counted, b.linesCounted = 0, 0
+	}
+	between := b.Text[b.counted:offset]
+	b.linesCounted += bytes.Count(between, []byte{b.End})
+	b.counted += bytes.LastIndexByte(between, b.End) + 1
+	return b.Line + b.linesCounted, utf8.RuneCount(b.Text[b.counted:offset]) + 1
 }
 
 // Blocks cuts text into blocks. Where it cuts depends on the text alone.
@@ -70,7 +77,7 @@ func (s *Blocks) Next(b *Block) error {
 		}
 	}
 	s.rest = append(s.rest[:0], text[cut:]...)
-	*b = Block{text[:cut], s.lines + 1, end}
+	*b = Block{Text: text[:cut], Line: s.lines + 1, End: end}
 	s.lines += bytes.Count(b.Text, []byte{end})
 	return nil
 }
