@@ -19,6 +19,8 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("DATA", data)
+			env.Setenv("KGE_MIRROR", "off") // no script may download
+			env.Setenv("KGE_CACHE", env.WorkDir+"/cache")
 			return nil
 		},
 		Condition: func(name string) (bool, error) { return name == "data" && data != "", nil },

@@ -116,3 +116,18 @@ func safeModulus(re, im float32) float32 { return sqrt(re*re + im*im + tiny) }
 func sqrt(x float32) float32 { return float32(math.Sqrt(float64(x))) }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+
+// Reject sets dst to a less its part along a unit vector: a + factor × unit, for the factor
+// -(unit·a), which it leaves in factors.
+func Reject(dst, a, unit Rows, factors []float32) {
+	const atOnce = 64 // so few that the rows are still in the nearest cache for the second pass
+	for from := 0; from < a.Len; from += atOnce {
+		to := min(from+atOnce, a.Len)
+		a, unit, factors := a.Slice(from, to), unit.Slice(from, to), factors[from:to]
+		Dot.Pairs(factors, unit, a)
+		for i := range factors {
+			factors[i] = -factors[i]
+		}
+		AddScaled(dst.Slice(from, to), a, unit, factors)
+	}
+}

@@ -10,9 +10,13 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"example.com/kge/embed"
+	"example.com/kge/pipeline"
 )
 
 // commands is filled by each command's file. A command is a struct of kong flags with a method
@@ -49,7 +53,8 @@ func Main() {
 	case !errors.Is(err, errCheckFailed):
 		fmt.Fprintln(os.Stderr, "kge:", err)
 	}
-	if _, wrongUsage := errors.AsType[usageError](err); wrongUsage {
+	_, wrongUsage := errors.AsType[usageError](err)
+	if _, wrongSetting := errors.AsType[embed.SettingError](err); wrongUsage || wrongSetting {
 		os.Exit(2)
 	}
 	os.Exit(1)
@@ -61,6 +66,7 @@ func execute(ctx context.Context, args []string) error {
 		kong.Name("kge"),
 		kong.Description("Knowledge-graph embeddings and reasoning."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
+		kong.Vars{"models": strings.Join(pipeline.ModelNames(), ", ")},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	}, commands...)...)
 	if err != nil {

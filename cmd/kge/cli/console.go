@@ -45,8 +45,15 @@ func (c *console) printJSON(result any) error {
 	return encoder.Encode(result)
 }
 
-// printTable aligns rows in columns: the first textColumns to the left, numbers to the right.
+// printTable prints rows as [alignTable] lays them out.
 func (c *console) printTable(textColumns int, rows [][]string) {
+	for _, line := range alignTable(textColumns, rows) {
+		c.printf("%s\n", line)
+	}
+}
+
+// alignTable aligns rows in columns: the first textColumns to the left, numbers to the right.
+func alignTable(textColumns int, rows [][]string) (lines []string) {
 	var widths []int
 	for _, row := range rows {
 		for i, cell := range row {
@@ -65,8 +72,9 @@ func (c *console) printTable(textColumns int, rows [][]string) {
 				fmt.Fprintf(&line, "%*s  ", widths[i], cell)
 			}
 		}
-		c.printf("%s\n", strings.TrimRight(line.String(), " "))
+		lines = append(lines, strings.TrimRight(line.String(), " "))
 	}
+	return lines
 }
 
 // notef writes one line that is no part of the result.

@@ -1,0 +1,79 @@
+package embed
+
+import (
+	"example.com/kge/graph"
+	"example.com/kge/internal/kernel"
+)
+
+// worker turns blocks into gradients, for one goroutine.
+type worker struct {
+	embedding *Embedding
+	scorer    Scorer
+	sampler   sampler
+	objective objective
+	scores    Scores
+	gradients *Gradients
+	triples   []graph.Triple
+	step      int // the one that gradients belongs to
+}
+
+// outcome is what a block left behind.
+type outcome struct {
+	worker int
+	loss   float64
+	logged []span // for each table, in the worker's gradients
+	err    error
+	_      [8]byte // fills a cache line
+}
+
+func newWorker(e *Embedding, c *corruption) *worker {
+	return &worker{
+		embedding: e,
+		scorer:    e.Model.NewScorer(e),
+		sampler:   sampler{corruption: c},
+		objective: objective{loss: c.Loss, margin: float32(c.Margin), temperature: float32(c.Temperature)},
+		gradients: newGradients(e),
+	}
+}
+
+// differentiate logs the gradients of the worker's triples and returns their loss.
+func (w *worker) differentiate(random stream) (float64, error) {
+	w.sampler.sample(w.triples, random)
+	block := &w.sampler.Block
+	w.scores.Fit(block)
+	if err := w.scorer.Score(block, &w.scores); err != nil {
+		return 0, err
+	}
+	w.sampler.hideUnusable(&w.scores)
+	loss := w.objective.differentiate(&w.scores)
+	if err := w.scorer.Backward(block, &w.scores, w.gradients); err != nil {
+		return 0, err
+	}
+	if config := &w.embedding.Config; config.L2 > 0 || config.N3 > 0 {
+		w.regularize(block)
+	}
+	return loss, nil
+}
+
+// regularize weighs the vectors of each true triple, so a row counts as often as it occurs.
+func (w *worker) regularize(block *Block) {
+	l2, n3 := float32(w.embedding.Config.L2), float32(w.embedding.Config.N3)
+	for i, table := range w.embedding.Tables {
+		if table.Direction || table.Height > 0 {
+			continue
+		}
+		lists := [][]graph.ID{block.Anchors, block.Answers}
+		if table.Domain == PerRelation {
+			lists = [][]graph.ID{block.Relations}
+		}
+		for _, ids := range lists {
+			gradients, rows := w.gradients.For(i, ids), table.Rows.Pick(ids)
+			if l2 > 0 {
+				kernel.AddScaled(gradients, gradients, rows, []float32{2 * l2})
+			}
+			if n3 > 0 {
+				kernel.AddCubeSlope(gradients, rows, n3, table.Complex)
+			}
+		}
+	}
+}

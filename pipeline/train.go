@@ -1,0 +1,157 @@
+// Package pipeline goes from files to ranks: it loads a graph, materializes rules, trains a model,
+// ranks the test split, and keeps it all in a run folder.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"example.com/kge/embed"
+	"example.com/kge/run"
+)
+
+// Job is a request to train. Only its choices bear on the result.
+type Job struct {
+	Choices []Choice
+	// Out is the run folder. If it is empty, a new one under runs/ is named after the data and model.
+	Out string
+	// Resume goes on with the run in Out, or starts it if there is none. The choices must agree with it.
+	Resume bool
+	// Replace deletes the run in Out first.
+	Replace bool
+	// Split is what the finished model is ranked on. Choose [Valid] while settings are being tuned.
+	Split Split
+	// CheckpointEvery is the time between checkpoints, [DefaultCheckpointEvery] if 0.
+	CheckpointEvery time.Duration
+	// MaxFacts is as in [rules.Options].
+	MaxFacts int
+	// Threads is 0 for all cores.
+	Threads  int
+	Observer Observer
+}
+
+// DefaultCheckpointEvery is stretched for models that take long to save.
+const DefaultCheckpointEvery = 30 * time.Second
+
+// Outcome is a finished run.
+type Outcome struct {
+	*Run
+	Results Results
+	// Phases tells what this call trained, which for a resumed run is not all.
+	Phases []PhaseTime
+}
+
+// PhaseTime is the time spent on the epochs of one model, without validating and saving.
+type PhaseTime struct {
+	Model            string  `json:"model"`
+	Seconds          float64 `json:"seconds"`
+	TriplesPerSecond float64 `json:"triples_per_second"`
+}
+
+// InterruptedError says that the context ended, and that the run in Dir can be resumed.
+type InterruptedError struct {
+	Dir   string
+	Cause error
+}
+
+func (e InterruptedError) Error() string {
+	return fmt.Sprintf("interrupted; the run is saved, so go on with: kge train --resume --out %s", e.Dir)
+}
+
+func (e InterruptedError) Unwrap() error { return e.Cause }
+
+// Train runs a job. Impossible settings give an [embed.SettingError] before any work is done.
+func Train(ctx context.Context, job Job) (outcome *Outcome, err error) {
+	r := &Run{}
+	defer func() {
+		if r.Folder != nil {
+			err = cmp.Or(err, r.Folder.Release())
+		}
+	}()
+	if err := r.begin(ctx, job); err != nil {
+		return nil, err
+	}
+	outcome = &Outcome{Run: r}
+	if err := outcome.finish(ctx, job); err != nil {
+		if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+			return nil, InterruptedError{r.Folder.Dir, err}
+		}
+		if _, diverged := errors.AsType[embed.DivergedError](err); diverged && !r.Folder.HasTraining() {
+			err = cmp.Or(r.Folder.Clear(), err) // resuming would only diverge again
+		}
+		return nil, err
+	}
+	return outcome, nil
+}
+
+// begin claims the folder, and leaves the run's settings and data in it and in r.
+func (r *Run) begin(ctx context.Context, job Job) (err error) {
+	switch {
+	case job.Resume && job.Out == "":
+		return embed.Refuse("--resume needs the run's folder; name it with --out")
+	case job.Resume && job.Replace:
+		return embed.Refuse("--resume keeps a run and --force replaces it; choose one")
+	}
+	if err := job.Split.check(); err != nil {
+		return err
+	}
+	if job.Out != "" {
+		if r.Folder, err = run.Claim(job.Out); err != nil {
+			return err
+		}
+		if job.Resume && r.Folder.Has(run.ManifestFile) {
+			return r.reopen(job)
+		}
+		if r.Folder.HasTraining() && !job.Replace {
+			return fmt.Errorf("%s holds an earlier run; choose another folder, go on with --resume, or replace it with --force", job.Out)
+		}
+	}
+	if err := r.prepare(ctx, job); err != nil {
+		return err
+	}
+	if job.Out == "" {
+		name := filepath.Base(r.Manifest.Data.Name + "-" + r.Settings.Model)
+		if r.Folder, err = run.ClaimNew(filepath.Join("runs", name)); err != nil {
+			return err
+		}
+	}
+	return r.create()
+}
+
+func (r *Run) reopen(job Job) error {
+	if err := r.readDescription(); err != nil {
+		return err
+	}
+	if differences := r.Settings.differences(r.Settings.with(job.Choices)); len(differences) > 0 {
+		return embed.Refuse("%s has other settings (%s); resume it without them, or choose another folder", job.Out, strings.Join(differences, "; "))
+	}
+	job.Observer.notef("resuming %s", job.Out)
+	var err error
+	r.Data, err = r.Folder.ReadData()
+	return err
+}
+
+// finish does whatever the folder still lacks.
+func (o *Outcome) finish(ctx context.Context, job Job) (err error) {
+	if o.Folder.Has(run.ModelFile) {
+		err = o.readModel()
+	} else {
+		o.Phases, err = o.fit(ctx, job)
+	}
+	if err != nil {
+		return err
+	}
+	if err := o.Folder.RemoveWorkFiles(); err != nil || o.Settings.NoEval {
+		return err
+	}
+	o.Results, err = o.Evaluate(ctx, Protocol{Split: job.Split, Threads: job.Threads, Observer: job.Observer})
+	if err != nil || job.Split == Valid && o.Folder.Has(run.MetricsFile) {
+		return err
+	}
+	return o.Folder.WriteJSON(run.MetricsFile, o.Results)
+}

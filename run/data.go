@@ -1,0 +1,177 @@
+package run
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"example.com/kge/datasets"
+	"example.com/kge/graph"
+	"example.com/kge/internal/safetensors"
+)
+
+// Data is the graph of a run, with what rules made of it.
+type Data struct {
+	graph.Splits
+	// Withheld lists what train and the schema state, but valid or test do too. It is not trained on.
+	Withheld []graph.Triple
+	// Reasoned says that rules were run, if only to find Entailed.
+	Reasoned bool
+	// Entailed lists the triples of valid and test that follow from train.
+	Entailed []graph.Triple
+	// Closure is what a run with rules trains on: all facts that follow from train and are not held
+	// out, between the representatives of Same. Without rules both are nil.
+	Closure []graph.Triple
+	Same    graph.Aliases
+}
+
+// Summary counts a run's data.
+type Summary struct {
+	Name string `json:"name"`
+	// Benchmark names the published graph that has the same content, if any.
+	Benchmark string `json:"benchmark,omitempty"`
+	Digest    string `json:"digest"`
+	// Entities counts the candidates, and Relations those of the splits.
+	Entities  int `json:"entities"`
+	Relations int `json:"relations"`
+	Train     int `json:"train"`
+	Valid     int `json:"valid"`
+	Test      int `json:"test"`
+	// TrainedOn also counts the facts of the schema and of the closure.
+	TrainedOn int `json:"trained_on"`
+	// ValidInTrain and TestInTrain count triples that train states, and ValidEntailed and
+	// TestEntailed those that follow from it. None of them is trained on.
+	ValidInTrain  int                   `json:"valid_in_train"`
+	TestInTrain   int                   `json:"test_in_train"`
+	ValidEntailed *int                  `json:"valid_entailed,omitempty"`
+	TestEntailed  *int                  `json:"test_entailed,omitempty"`
+	LeftOut       map[datasets.Kind]int `json:"left_out,omitempty"`
+}
+
+// dataNote holds what is no list.
+type dataNote struct {
+	Candidates   int  `json:"candidates"`
+	OwnRelations int  `json:"own_relations"`
+	Reasoned     bool `json:"reasoned"`
+}
+
+// list is a slice of the data, with its name in the file.
+type list struct {
+	array  func() safetensors.Array
+	resize func(bytes int)
+}
+
+func listOf[S ~[]T, T graph.Kind | byte | graph.ID | graph.Triple](name string, values *S) list {
+	size := int(unsafe.Sizeof((*values)[0]))
+	return list{
+		array: func() safetensors.Array {
+			a := safetensors.Array{Name: name, Type: safetensors.Uint32, Shape: []int{len(*values)}, Pieces: safetensors.Whole(*values)}
+			if size == 1 {
+				a.Type = safetensors.Uint8
+			} else if size > 4 {
+				a.Shape = append(a.Shape, size/4)
+			}
+			return a
+		},
+		resize: func(bytes int) {
+			if bytes > 0 {
+				*values = make(S, bytes/size)
+			}
+		},
+	}
+}
+
+// flatTerms is a dictionary as arrays.
+type flatTerms struct {
+	lengths []uint32
+	kinds   []graph.Kind
+	text    []byte
+}
+
+func (d *Data) lists(terms *flatTerms) []list {
+	return []list{
+		listOf("entities", &d.Entities), listOf("relations", &d.Relations), listOf("same", &d.Same),
+		listOf("train", &d.Train), listOf("valid", &d.Valid), listOf("test", &d.Test),
+		listOf("valid_false", &d.ValidFalse), listOf("test_false", &d.TestFalse),
+		listOf("schema_facts", &d.SchemaFacts), listOf("withheld", &d.Withheld),
+		listOf("entailed", &d.Entailed), listOf("closure", &d.Closure), listOf("background", &d.Background),
+		listOf("term_lengths", &terms.lengths), listOf("term_kinds", &terms.kinds), listOf("term_text", &terms.text),
+	}
+}
+
+// WriteData saves the run's graph.
+func (f *Folder) WriteData(d *Data) error {
+	var terms flatTerms
+	for id := range graph.ID(d.Terms.Len()) {
+		text := d.Terms.Text(id)
+		terms.lengths, terms.kinds = append(terms.lengths, uint32(len(text))), append(terms.kinds, d.Terms.Kind(id))
+		terms.text = append(terms.text, text...)
+	}
+	var arrays []safetensors.Array
+	for _, l := range d.lists(&terms) {
+		arrays = append(arrays, l.array())
+	}
+	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned})
+	if err != nil {
+		return err
+	}
+	return safetensors.Write(f.Path(DataFile), string(note), arrays...)
+}
+
+// ReadData undoes [Folder.WriteData].
+func (f *Folder) ReadData() (*Data, error) {
+	file, err := safetensors.Open(f.Path(DataFile))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var (
+		d     Data
+		terms flatTerms
+		note  dataNote
+	)
+	for _, l := range d.lists(&terms) {
+		l.resize(file.Size(l.array().Name))
+		if err := file.Read(l.array()); err != nil {
+			return nil, err
+		}
+	}
+	noteErr := json.Unmarshal([]byte(file.Note), &note)
+	d.Candidates, d.OwnRelations, d.Reasoned, d.Terms = note.Candidates, note.OwnRelations, note.Reasoned, terms.dictionary()
+	if noteErr != nil || d.Terms == nil || !d.consistent() {
+		return nil, fmt.Errorf("%s is damaged: its arrays do not fit each other", f.Path(DataFile))
+	}
+	return &d, nil
+}
+
+// dictionary returns nil if the arrays are not those of one.
+func (t flatTerms) dictionary() *graph.Dict {
+	terms, text := graph.NewDict(), t.text
+	for id, length := range t.lengths {
+		if id >= len(t.kinds) || int(length) > len(text) || terms.InternBytes(t.kinds[id], text[:length]) != graph.ID(id) {
+			return nil
+		}
+		text = text[length:]
+	}
+	return terms
+}
+
+func (d *Data) consistent() bool {
+	below := func(ids []graph.ID, limit int) bool { return len(ids) == 0 || int(slices.Max(ids)) < limit }
+	within := func(entities, relations int, lists ...[]graph.Triple) bool {
+		for _, list := range lists {
+			for _, t := range list {
+				if int(max(t.Head, t.Tail)) >= entities || int(t.Relation) >= relations {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	entities, terms := len(d.Entities), d.Terms.Len()
+	return below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background) &&
+		below(d.Same, entities) && (d.Same == nil || len(d.Same) == entities) &&
+		0 < d.Candidates && d.Candidates <= entities && 0 < d.OwnRelations && d.OwnRelations <= len(d.Relations) &&
+		within(entities, len(d.Relations), d.Train, d.Valid, d.Test, d.ValidFalse, d.TestFalse, d.SchemaFacts, d.Withheld, d.Entailed, d.Closure)
+}

@@ -1,0 +1,182 @@
+// Package run reads and writes run folders. A run folder is self-contained: it holds the settings,
+// the labels and splits, the model, the learning curve and the metrics. Every file in it appears
+// whole or not at all. docs/runs.md describes the format.
+package run
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"example.com/kge/internal/atomicfile"
+)
+
+// Format is the version of the folders that this package writes.
+const Format = 1
+
+// File is the name of a file in a run folder.
+type File string
+
+// The files of a run.
+const (
+	ManifestFile File = "run.json" // written after the settings and the data, so it vouches for them
+	SettingsFile File = "settings.toml"
+	DataFile     File = "data.safetensors"
+	ModelFile    File = "model.safetensors" // appears when training is over
+	CurveFile    File = "curve.tsv"
+	MetricsFile  File = "metrics.json"
+
+	// These exist only until training is over.
+	CheckpointFile File = "checkpoint.safetensors"
+	BestFile       File = "best.safetensors"
+	BestBaseFile   File = "best-base.safetensors" // of the simpler model that is trained first
+
+	lockFile File = ".lock" // also marks a folder as kge's before it has a manifest
+)
+
+var (
+	workFiles = []File{CheckpointFile, BestFile, BestBaseFile}
+	// allFiles is in an order of deletion that never leaves what passes for a whole run.
+	allFiles = append([]File{ManifestFile, ModelFile, MetricsFile, CurveFile, SettingsFile, DataFile}, workFiles...)
+)
+
+// Kind says what sort of model a run holds.
+type Kind string
+
+// Embedding is the kind of run that kge train writes.
+const Embedding Kind = "embedding"
+
+// Manifest says what a folder holds.
+type Manifest struct {
+	Format int     `json:"format"`
+	Kind   Kind    `json:"kind"`
+	Data   Summary `json:"data"`
+	// Notes are what the user was told while the run was prepared.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Folder is a run folder.
+type Folder struct {
+	Dir  string
+	lock *flock.Flock
+}
+
+// Manifest reads the manifest, and refuses a run that this version cannot read.
+func (f *Folder) Manifest() (m Manifest, err error) {
+	if !f.Has(ManifestFile) {
+		return m, fmt.Errorf("%s is no run folder, since it has no %s; kge train --out makes one", f.Dir, ManifestFile)
+	}
+	if err := f.ReadJSON(ManifestFile, &m); err != nil {
+		return m, err
+	}
+	if m.Format != Format || m.Kind != Embedding {
+		return m, fmt.Errorf("%s is a run of kind %q in format %d, and this kge reads %q in format %d; use a newer kge", f.Dir, m.Kind, m.Format, Embedding, Format)
+	}
+	return m, nil
+}
+
+// Claim takes a folder for writing, until Release. It must be new, empty or an earlier run's.
+func Claim(dir string) (*Folder, error) {
+	f := &Folder{Dir: dir}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(entries) > 0 && !f.Has(lockFile) {
+		if _, err := f.Manifest(); err != nil {
+			return nil, fmt.Errorf("%s holds files that are no run's; choose a new or empty folder", dir)
+		}
+	}
+	f.lock = flock.New(f.Path(lockFile), flock.SetPermissions(0o666))
+	if locked, err := f.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another process is writing to %s; wait for it, or choose another folder", dir)
+	}
+	for _, entry := range entries {
+		if partial, _ := filepath.Match(atomicfile.PartialPattern, entry.Name()); partial {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // a leftover only wastes space
+		}
+	}
+	return f, nil
+}
+
+// ClaimNew makes and claims the first of dir, dir-2, dir-3, … that does not exist.
+func ClaimNew(dir string) (*Folder, error) {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return nil, err
+	}
+	for name, n := dir, 2; ; name, n = fmt.Sprint(dir, "-", n), n+1 {
+		if err := os.Mkdir(name, 0o777); err == nil {
+			return Claim(name)
+		} else if !errors.Is(err, fs.ErrExist) {
+			return nil, err
+		}
+	}
+}
+
+// Release gives a claimed folder up. If nothing was written to it, it is removed.
+func (f *Folder) Release() error {
+	err := f.lock.Unlock()
+	if !slices.ContainsFunc(allFiles, f.Has) {
+		_ = errors.Join(os.Remove(f.Path(lockFile)), os.Remove(f.Dir)) // fails if users put files there
+	}
+	return err
+}
+
+// Path returns the path of one of the run's files.
+func (f *Folder) Path(file File) string { return filepath.Join(f.Dir, string(file)) }
+
+// Has reports whether a file exists.
+func (f *Folder) Has(file File) bool {
+	_, err := os.Stat(f.Path(file))
+	return err == nil
+}
+
+// HasTraining reports whether the folder holds the fruit of any training, finished or not.
+func (f *Folder) HasTraining() bool { return f.Has(ModelFile) || slices.ContainsFunc(workFiles, f.Has) }
+
+// Clear removes the run, and no other files.
+func (f *Folder) Clear() error { return f.remove(allFiles) }
+
+// RemoveWorkFiles removes what only an unfinished run needs.
+func (f *Folder) RemoveWorkFiles() error { return f.remove(workFiles) }
+
+func (f *Folder) remove(files []File) error {
+	for _, file := range files {
+		if err := os.Remove(f.Path(file)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// WriteJSON saves a value as one of the run's files.
+func (f *Folder) WriteJSON(file File, value any) error {
+	text, err := json.MarshalIndent(value, "", "  ")
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(f.Path(file), append(text, '\n'))
+}
+
+// ReadJSON undoes [Folder.WriteJSON].
+func (f *Folder) ReadJSON(file File, value any) error {
+	text, err := os.ReadFile(f.Path(file))
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, value); err != nil {
+		return fmt.Errorf("%s is damaged: %w", f.Path(file), err)
+	}
+	return nil
+}
