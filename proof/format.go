@@ -47,10 +47,13 @@ func (t *Terms) Normalize(clause Clause) Clause {
 	}
 	sorted := make([]named, len(clause))
 	for i, l := range clause {
-		sorted[i] = named{l, t.formatLiteral(l&^1, func(string) string { return "_" })}
+		sorted[i] = named{l, t.formatLiteral(l&^1, anonymous)}
 	}
 	slices.SortStableFunc(sorted, func(a, b named) int {
-		return cmp.Or(strings.Compare(a.atom, b.atom), cmp.Compare(a.Literal&1, b.Literal&1))
+		if order := strings.Compare(a.atom, b.atom); order != 0 {
+			return order
+		}
+		return cmp.Compare(a.Literal&1, b.Literal&1)
 	})
 	var renamed []Term
 	normal := make(Clause, 0, len(clause))
@@ -81,15 +84,16 @@ func (t *Terms) rename(term Term, seen *[]Term) Term {
 	for i, arg := range entry.args {
 		args[i] = t.rename(arg, seen)
 	}
-	return t.Apply(entry.name, args...)
+	return t.Apply(t.name(term), args...)
 }
 
 func ownName(name string) string { return name }
+func anonymous(string) string    { return "_" }
 
 func (t *Terms) formatLiteral(l Literal, variableName func(string) string) string {
 	atom := &t.entries[l.Atom()]
 	if atom.kind == constant && !l.Negated() {
-		return atom.name
+		return t.name(l.Atom())
 	}
 	var text []byte
 	if l.Negated() {
@@ -102,15 +106,15 @@ func (t *Terms) appendTerm(text []byte, term Term, variableName func(string) str
 	entry := &t.entries[term]
 	switch {
 	case entry.kind == variable:
-		return append(text, variableName(entry.name)...)
+		return append(text, variableName(t.name(term))...)
 	case entry.kind == constant:
-		return append(text, entry.name...)
+		return append(text, t.name(term)...)
 	}
 	separator := ","
-	if entry.isEquation() {
+	if entry.equation {
 		separator = Equals
 	} else {
-		text = append(text, entry.name...)
+		text = append(text, t.name(term)...)
 	}
 	text = append(text, '(')
 	for i, arg := range entry.args {

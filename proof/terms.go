@@ -3,6 +3,9 @@ package proof
 import (
 	"encoding/binary"
 	"slices"
+
+	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 )
 
 // MaxNesting is the deepest that a term may be.
@@ -36,7 +39,8 @@ const Equals = "="
 // Terms stores each distinct term once, so equal terms have equal numbers. The zero value is empty.
 type Terms struct {
 	entries []termEntry
-	index   map[termKey]Term
+	// keys numbers the terms by their kind and then their name or, of a compound, its parts.
+	keys *graph.Dict
 }
 
 type termKind uint8
@@ -47,52 +51,49 @@ const (
 	compound
 )
 
-type termKey struct {
-	kind termKind
-	text string // the name or, of a compound, the numbers of its head and arguments
-}
-
 type termEntry struct {
-	name   string
-	args   []Term
-	head   Term // the constant that names a compound; any other term is its own head
-	kind   termKind
-	ground bool
+	args     []Term
+	head     Term // the constant that names a compound; any other term is its own head
+	kind     termKind
+	ground   bool
+	equation bool
 }
 
 // Len returns the number of terms.
 func (t *Terms) Len() int { return len(t.entries) }
 
+func (t *Terms) name(term Term) string { return t.keys.Text(graph.ID(t.entries[term].head))[1:] }
+
 // Variable returns the variable of a name. It stands for the same thing only within one clause.
-func (t *Terms) Variable(name string) Term {
-	return t.intern(termKey{variable, name}, termEntry{name: name, head: Term(t.Len()), kind: variable})
+func (t *Terms) Variable(name string) Term { return t.symbol(variable, name) }
+
+func (t *Terms) symbol(kind termKind, name string) Term {
+	if t.keys == nil {
+		t.keys = graph.NewDict()
+	}
+	term := Term(t.keys.InternBytes(graph.Name, append(append(make([]byte, 0, 64), byte(kind)), name...)))
+	if int(term) == t.Len() {
+		t.entries = append(grow.By(t.entries, 1), termEntry{head: term, kind: kind, ground: kind == constant})
+	}
+	return term
 }
 
 // Apply returns the term name(args…), or the constant of that name.
 func (t *Terms) Apply(name string, args ...Term) Term {
-	head := t.intern(termKey{constant, name}, termEntry{name: name, head: Term(t.Len()), ground: true})
+	head := t.symbol(constant, name)
 	if len(args) == 0 {
 		return head
 	}
-	entry := termEntry{name: name, args: args, head: head, kind: compound, ground: true}
-	key := binary.LittleEndian.AppendUint32(make([]byte, 0, 64), uint32(head))
+	entry := termEntry{head: head, kind: compound, ground: true, equation: name == Equals && len(args) == 2}
+	key := binary.LittleEndian.AppendUint32(append(make([]byte, 0, 64), byte(compound)), uint32(head))
 	for _, arg := range args {
 		key = binary.LittleEndian.AppendUint32(key, uint32(arg))
 		entry.ground = entry.ground && t.entries[arg].ground
 	}
-	return t.intern(termKey{compound, string(key)}, entry)
-}
-
-func (t *Terms) intern(key termKey, entry termEntry) Term {
-	term, known := t.index[key]
-	if !known {
-		if t.index == nil {
-			t.index = map[termKey]Term{}
-		}
-		term = Term(t.Len())
-		t.index[key] = term
-		entry.args = slices.Clone(entry.args)
-		t.entries = append(t.entries, entry)
+	term := Term(t.keys.InternBytes(graph.Name, key))
+	if int(term) == t.Len() {
+		entry.args = slices.Clone(args)
+		t.entries = append(grow.By(t.entries, 1), entry)
 	}
 	return term
 }
@@ -117,8 +118,6 @@ func (t *Terms) Skeleton(clause Clause) Clause {
 	}
 	return skeleton
 }
-
-func (e *termEntry) isEquation() bool { return len(e.args) == 2 && e.name == Equals }
 
 // distinct returns the literals of the clause, sorted and each once.
 func (c Clause) distinct() Clause { return slices.Compact(slices.Sorted(slices.Values(c))) }

@@ -151,7 +151,7 @@ func (u *unifier) unifyAtoms(a, b instance, then func() bool) bool {
 	mark := len(u.trail)
 	found := u.unify(a.sided, b.sided) && then()
 	u.undo(mark)
-	if !found && x.isEquation() && y.isEquation() {
+	if !found && x.equation && y.equation {
 		found = u.unify(sided{x.args[0], a.side}, sided{y.args[1], b.side}) &&
 			u.unify(sided{x.args[1], a.side}, sided{y.args[0], b.side}) && then()
 		u.undo(mark)
@@ -253,7 +253,7 @@ func (u *unifier) renameAtom(from sided, to Term, then func() bool) bool {
 	mark := len(u.renaming)
 	found := u.rename(from, to) && then()
 	u.renaming = u.renaming[:mark]
-	if !found && x.isEquation() && y.isEquation() {
+	if !found && x.equation && y.equation {
 		found = u.rename(sided{x.args[0], from.side}, y.args[1]) && u.rename(sided{x.args[1], from.side}, y.args[0]) && then()
 		u.renaming = u.renaming[:mark]
 	}

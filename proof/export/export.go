@@ -91,6 +91,11 @@ func (e *exporter) addProof(ctx context.Context, r *proof.Report) error {
 	if e.terms != p.Terms {
 		e.terms, e.literals = p.Terms, nil
 	}
+	room := 0 // about the most that the nodes can add; what is not used takes no memory
+	for i := range p.Nodes {
+		room += 12 + len(p.Nodes[i].Clause)
+	}
+	e.Triples = grow.By(e.Triples, room)
 	nodes, prefix := make([]graph.ID, len(p.Nodes)), e.Terms.Text(self)+"/"
 	for i := range p.Nodes {
 		if i%1024 == 0 && ctx.Err() != nil {
