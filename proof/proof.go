@@ -107,7 +107,7 @@ const (
 
 // ParseResolution reads a name such as "SLD-resolution", and reports whether the kind is known.
 func ParseResolution(name string) (Resolution, bool) {
-	words := strings.NewReplacer("-", " ", "_", " ", "resolution", " ").Replace(strings.ToLower(name))
+	words := strings.NewReplacer("-", " ", "_", " ", ".", " ", "resolution", " ").Replace(strings.ToLower(name))
 	switch words = strings.Join(strings.Fields(words), " "); words {
 	case "":
 		return "", true

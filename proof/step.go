@@ -13,7 +13,7 @@ func (c *checker) checkStep(i int) {
 	resolution := n.Rule == Drawn || n.Rule == Resolve
 	switch {
 	case n.Rule == Chain:
-		c.fail(i, WrongStep, "%s does not follow from %s by a chain of resolutions", c.label(n), c.parentNames(n))
+		c.fail(i, WrongStep, "%s does not follow from its antecedents (%s) by a chain of resolutions", c.label(n), c.parentNames(n))
 	case !resolution && n.Rule != Factor && n.Rule != Weakening:
 		c.skipStep(i, string(n.Rule))
 	case resolution && len(n.Parents) > 2:
@@ -139,13 +139,10 @@ func (c *checker) parentNames(n *Node) string {
 	for i, parent := range n.Parents {
 		names[i] = c.proof.Nodes[parent].Name()
 	}
-	switch len(names) {
-	case 0:
-		return "no clauses"
-	case 1:
-		return "clause " + names[0]
+	if len(names) == 0 {
+		return "none"
 	}
-	return "clauses " + inWords(names)
+	return inWords(names)
 }
 
 // inWords joins at least one item as in "A, B and C".

@@ -17,12 +17,13 @@ func TestBoxesStayApartAndBelowTheirParents(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		frames, width, height := layout(picture.boxes)
+		boxes := asForest(picture.boxes)
+		frames, width, height := layout(boxes)
 		for i, a := range frames {
 			if a.x-a.width/2 < -1e-6 || a.x+a.width/2 > width+1e-6 || a.y < 0 || a.y+a.height > height {
 				t.Errorf("%s: box %d is outside the picture", r.Proof.ID, i)
 			}
-			for _, parent := range picture.boxes[i].parents {
+			for _, parent := range boxes[i].parents {
 				if frames[parent].y+frames[parent].height >= a.y {
 					t.Errorf("%s: box %d is not below its parent", r.Proof.ID, i)
 				}

@@ -20,16 +20,30 @@ func textWidth(text string, font float64) float64 {
 	return 0.61 * font * float64(utf8.RuneCountInString(text))
 }
 
-// layout places the boxes in rows, each node just above the highest of its children. That child
-// owns it, which makes a forest; the forest is drawn tidily, and other edges run where they must.
+// asForest gives each further use of a node a box of its own, so that no edges cross.
+func asForest(boxes []box) (forest []box) {
+	places, used := make([]int, len(boxes)), make([]bool, len(boxes))
+	for i, b := range boxes {
+		b.parents = slices.Clone(b.parents)
+		for k, parent := range b.parents {
+			if b.parents[k] = places[parent]; used[parent] {
+				b.parents[k] = len(forest)
+				forest = append(forest, box{caption: boxes[parent].name + " again", lines: boxes[parent].lines, repeat: true})
+			}
+			used[parent] = true
+		}
+		places[i], forest = len(forest), append(forest, b)
+	}
+	return forest
+}
+
+// layout places the boxes of a forest in rows, each node just above its child.
 func layout(boxes []box) (frames []frame, width, height float64) {
 	frames = make([]frame, len(boxes))
-	rows, owners := make([]int, len(boxes)), slices.Repeat([]int{-1}, len(boxes))
+	rows, child := make([]int, len(boxes)), slices.Repeat([]int{-1}, len(boxes))
 	for i, b := range slices.Backward(boxes) {
 		for _, parent := range b.parents {
-			if rows[i] >= rows[parent] {
-				rows[parent], owners[parent] = rows[i]+1, i
-			}
+			rows[parent], child[parent] = rows[i]+1, i
 		}
 		frames[i].width = textWidth(b.caption, captionFont)
 		for _, line := range b.lines {
@@ -42,16 +56,10 @@ func layout(boxes []box) (frames []frame, width, height float64) {
 	outlines := make([]outline, len(boxes))
 	var roots []int
 	for i, b := range boxes {
-		var owned []int
-		for _, parent := range b.parents {
-			if owners[parent] == i && !slices.Contains(owned, parent) {
-				owned = append(owned, parent)
-			}
-		}
 		// The taller side goes left, so that a linear proof reads as one line with its side clauses.
-		slices.SortStableFunc(owned, func(a, b int) int { return cmp.Compare(len(outlines[b]), len(outlines[a])) })
-		outlines[i] = append(join(owned, outlines, frames), span{-frames[i].width / 2, frames[i].width / 2})
-		if owners[i] < 0 {
+		parents := slices.SortedStableFunc(slices.Values(b.parents), func(a, b int) int { return cmp.Compare(len(outlines[b]), len(outlines[a])) })
+		outlines[i] = append(join(parents, outlines, frames), span{-frames[i].width / 2, frames[i].width / 2})
+		if child[i] < 0 {
 			roots = append(roots, i)
 		}
 	}
@@ -71,10 +79,10 @@ func layout(boxes []box) (frames []frame, width, height float64) {
 	}
 	for i := range slices.Backward(boxes) {
 		frames[i].y = bottoms[rows[i]] - frames[i].height
-		if owners[i] < 0 {
+		if child[i] < 0 {
 			frames[i].x -= extent.left
 		} else {
-			frames[i].x += frames[owners[i]].x
+			frames[i].x += frames[child[i]].x
 		}
 	}
 	return frames, extent.right - extent.left, max(0, height-rowGap)

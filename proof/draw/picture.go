@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/kge/proof"
 )
 
 // MaxNodes is the most that one picture shows.
 const MaxNodes = 20_000
+
+const boxWidth = 40 // characters
 
 // Options narrows a picture to part of a proof.
 type Options struct {
@@ -27,10 +28,12 @@ type Picture struct {
 }
 
 type box struct {
+	name    string
 	caption string // the node's name, with its errors or its rule
 	lines   []string
 	verdict proof.Verdict
 	premise bool
+	repeat  bool // stands for a node that is drawn elsewhere
 	parents []int
 }
 
@@ -58,7 +61,7 @@ func New(report *proof.Report, options Options) (*Picture, error) {
 			return nil, fmt.Errorf("proof %s has more than %d nodes to draw; choose a node and a depth", p.ID, MaxNodes)
 		}
 		n, judgement := &p.Nodes[i], report.Nodes[i]
-		b := box{caption: n.Name(), lines: wrap(p.Label(n), 36), verdict: judgement.Verdict, premise: n.IsPremise()}
+		b := box{name: n.Name(), caption: n.Name(), lines: wrap(p.Label(n), boxWidth), verdict: judgement.Verdict, premise: n.IsPremise()}
 		switch {
 		case len(errors[i]) > 0:
 			b.caption += " ✗ " + strings.Join(errors[i], ", ")
@@ -67,7 +70,7 @@ func New(report *proof.Report, options Options) (*Picture, error) {
 		case n.Rule == proof.Factor || n.Rule == proof.Weakening:
 			b.caption += " " + string(n.Rule)
 		case judgement.HasPivot:
-			b.caption += " on " + wrap(p.Terms.FormatLiteral(proof.Positive(judgement.Pivot)), 36)[0]
+			b.caption += " on " + wrap(p.Terms.FormatLiteral(proof.Positive(judgement.Pivot)), boxWidth)[0]
 		}
 		for _, parent := range n.Parents {
 			if shown[parent] {
@@ -91,6 +94,9 @@ func title(report *proof.Report) string {
 	}
 	if p.Question.Resolution != "" {
 		title += ", " + string(p.Question.Resolution) + " resolution"
+	}
+	if report.Verdict == proof.Unchecked {
+		return title + ": no error found, but partly unchecked"
 	}
 	return title + ": " + report.Verdict.String()
 }
@@ -120,27 +126,29 @@ func choose(p *proof.Proof, options Options) ([]bool, error) {
 	return shown, nil
 }
 
-// wrap breaks text at spaces into a few lines of about a width, and cuts off what is left.
+// wrap breaks text into a few lines, at spaces where it can, and cuts off what is left.
 func wrap(text string, width int) []string {
 	const mostLines = 8
-	lines := []string{""}
-	for word := range strings.FieldsSeq(text) {
-		if utf8.RuneCountInString(word) > 2*width {
-			word = fmt.Sprintf("%.*s…", 2*width, word)
+	var lines []string
+	for rest := []rune(strings.Join(strings.Fields(text), " ")); ; {
+		if len(rest) <= width {
+			return append(lines, string(rest))
 		}
-		switch last := &lines[len(lines)-1]; {
-		case *last == "":
-			*last = word
-		case utf8.RuneCountInString(*last)+utf8.RuneCountInString(word) < width:
-			*last += " " + word
-		case len(lines) == mostLines:
-			*last += " …"
-			return lines
-		default:
-			lines = append(lines, word)
+		if len(lines) == mostLines-1 {
+			return append(lines, string(rest[:width-1])+"…")
+		}
+		end := width
+		for i := width; i > width/2; i-- {
+			if rest[i] == ' ' {
+				end = i
+				break
+			}
+		}
+		lines, rest = append(lines, string(rest[:end])), rest[end:]
+		if rest[0] == ' ' {
+			rest = rest[1:]
 		}
 	}
-	return lines
 }
 
 // colours returns the fill and the outline of a box.
@@ -150,6 +158,8 @@ func (b *box) colours() (fill, outline string) {
 		return "#fde3e0", "#c0261b"
 	case b.verdict == proof.Unchecked:
 		return "#fff6dc", "#8a6d1a"
+	case b.repeat:
+		return "#f1f1f1", "#707070"
 	case b.premise:
 		return "#e6eef8", "#55657a"
 	}

@@ -14,7 +14,8 @@ const noteWidth = 100 // characters
 
 // WriteSVG writes the picture with its findings below it. It needs no other program.
 func (p *Picture) WriteSVG(w io.Writer) error {
-	frames, graphWidth, graphHeight := layout(p.boxes)
+	boxes := asForest(p.boxes)
+	frames, graphWidth, graphHeight := layout(boxes)
 	var notes []string
 	width := max(graphWidth, textWidth(p.title, clauseFont))
 	for _, note := range p.notes {
@@ -32,21 +33,15 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 	fmt.Fprintf(out, "<title>%s</title>\n"+`<rect width="100%%" height="100%%" fill="white"/>`+"\n", escape(p.title))
 	fmt.Fprintf(out, `<text x="%d" y="%d" font-weight="bold">%s</text>`+"\n", margin, margin+clauseFont, escape(p.title))
 	fmt.Fprintf(out, `<g transform="translate(%.1f %d)" text-anchor="middle">`+"\n", margin+(width-graphWidth)/2, top)
-	for i, b := range p.boxes {
+	for i, b := range boxes {
 		_, colour := b.colours()
 		for _, parent := range b.parents {
 			from, to := frames[parent], frames[i]
-			start := from.y + from.height
-			bend := 0.0 // an edge that skips rows bows, so that it is not taken for two short ones
-			if to.y-start > 2*rowGap+lineHeight {
-				bend = from.width/2 + to.width/2 + 2*gap
-			}
-			fmt.Fprintf(out, `<path d="M%.1f %.1fQ%.1f %.1f %.1f %.1f" fill="none" stroke="%s"/>`+"\n",
-				from.x, start, min((from.x+to.x)/2+bend, graphWidth+margin), (start+to.y)/2, to.x, to.y, colour)
+			fmt.Fprintf(out, `<path d="M%.1f %.1fL%.1f %.1f" stroke="%s"/>`+"\n", from.x, from.y+from.height, to.x, to.y, colour)
 		}
 	}
-	for i := range p.boxes {
-		writeBox(out, &p.boxes[i], frames[i])
+	for i := range boxes {
+		writeBox(out, &boxes[i], frames[i])
 	}
 	fmt.Fprintln(out, "</g>")
 	for i, note := range notes {
@@ -59,14 +54,17 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 func writeBox(out io.Writer, b *box, f frame) {
 	fill, outline := b.colours()
 	stroke := ""
-	switch b.verdict {
-	case proof.Incorrect:
+	class := b.verdict.String()
+	switch {
+	case b.repeat:
+		class = "repeat"
+	case b.verdict == proof.Incorrect:
 		stroke = ` stroke-width="2.5"`
-	case proof.Unchecked:
+	case b.verdict == proof.Unchecked:
 		stroke = ` stroke-dasharray="5 3"`
 	}
 	fmt.Fprintf(out, `<g class="%s"><rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="6" fill="%s" stroke="%s"%s/>`,
-		b.verdict, f.x-f.width/2, f.y, f.width, f.height, fill, outline, stroke)
+		class, f.x-f.width/2, f.y, f.width, f.height, fill, outline, stroke)
 	fmt.Fprintf(out, `<text x="%.1f" y="%.1f" font-size="%d" fill="%s">%s</text>`, f.x, f.y+lineHeight-3, captionFont, outline, escape(b.caption))
 	for i, line := range b.lines {
 		fmt.Fprintf(out, `<text x="%.1f" y="%.1f">%s</text>`, f.x, f.y+float64((i+2)*lineHeight-1), escape(line))
@@ -80,7 +78,7 @@ func escape(text string) string {
 	return escaped.String()
 }
 
-// WriteDOT writes the picture for Graphviz, which lays out heavily shared proofs better.
+// WriteDOT writes the picture for Graphviz, with one box for a node however often it is used.
 func (p *Picture) WriteDOT(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	legend := []string{p.title}

@@ -15,7 +15,7 @@ func (l *loader) addQuestions(t *table) error {
 		case q.ID == "":
 			return errors.New("the question has no id")
 		case repeated && (old.Resolution != q.Resolution || !slices.EqualFunc(old.Premises, q.Premises, slices.Equal)):
-			return fmt.Errorf("question %q is there already, with other premises or another kind of resolution", q.ID)
+			return fmt.Errorf("question %q is there already, with other premises or another kind of resolution; give each question one row, with all its premises", q.ID)
 		}
 		l.questions[q.ID] = q
 		return nil

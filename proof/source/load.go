@@ -7,7 +7,6 @@ package source
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,7 +42,7 @@ type Collection struct {
 // formula, and a trace is held to its formula if there is one: the DIMACS file of the same name
 // among the paths or beside the proof, or else the only one among the paths.
 func Load(ctx context.Context, paths []string, options Options) (*Collection, error) {
-	l := &loader{ctx: ctx, terms: new(proof.Terms), questions: map[string]proof.Question{}}
+	l := &loader{ctx: ctx, terms: new(proof.Terms), questions: map[string]proof.Question{}, formulas: map[string][]formula{}}
 	var err error
 	if l.columns, err = newColumns(options.Columns); err != nil {
 		return nil, err
@@ -85,7 +84,7 @@ type loader struct {
 
 	tables    [questionTable][]*table // by role
 	questions map[string]proof.Question
-	formulas  []formula // those among the inputs
+	formulas  map[string][]formula // those among the inputs, by stem
 
 	proofs          []*proof.Proof
 	trees           []subtree.Tree
@@ -163,7 +162,7 @@ func (l *loader) read(in input) error {
 			return err
 		case dimacsFormat:
 			clauses, err := l.readFormula(text)
-			l.formulas = append(l.formulas, formula{in.path, clauses})
+			l.formulas[stem(in.path)] = append(l.formulas[stem(in.path)], formula{in.path, clauses})
 			return err
 		case tableFormat:
 			t, err := l.readTable(text, in.path)
@@ -189,22 +188,21 @@ func (l *loader) read(in input) error {
 
 // makeDistinct tells proofs of the same id apart by their group, else their file, else a number.
 func makeDistinct(proofs []*proof.Proof) {
-	byID := map[string][]*proof.Proof{}
-	for _, p := range proofs {
-		byID[p.ID] = append(byID[p.ID], p)
-	}
-	taken := map[string]bool{}
-	for _, p := range proofs {
-		if namesakes := byID[p.ID]; len(namesakes) > 1 {
-			prefix := filepath.ToSlash(filepath.Dir(p.File))
-			if slices.ContainsFunc(namesakes, func(other *proof.Proof) bool { return other.Group != p.Group }) {
-				prefix = cmp.Or(p.Group, prefix)
+	for _, qualify := range [...]func(p *proof.Proof, place int) string{
+		func(p *proof.Proof, _ int) string { return p.Group + "/" + p.ID },
+		func(p *proof.Proof, _ int) string { return filepath.ToSlash(p.File) + "/" + p.ID },
+		func(p *proof.Proof, place int) string { return p.ID + "#" + strconv.Itoa(place+1) },
+	} {
+		uses, qualified, qualifiedUses := map[string]int{}, make([]string, len(proofs)), map[string]int{}
+		for i, p := range proofs {
+			qualified[i] = qualify(p, i)
+			uses[p.ID]++
+			qualifiedUses[qualified[i]]++
+		}
+		for i, p := range proofs {
+			if qualifiedUses[qualified[i]] < uses[p.ID] && uses[p.ID] > 1 {
+				p.ID = qualified[i]
 			}
-			p.ID = prefix + "/" + p.ID
 		}
-		for id, n := p.ID, 2; taken[p.ID]; n++ {
-			p.ID = id + "#" + strconv.Itoa(n)
-		}
-		taken[p.ID] = true
 	}
 }

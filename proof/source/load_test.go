@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/kge/proof"
+	"example.com/kge/proof/internal/prooftest"
 	"example.com/kge/proof/source"
 )
 
@@ -62,6 +63,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		"other names":   strings.Replace(nodes, "proof,node,clause,deleted", "Graph ID, ID, Label, Is deleted", 1),
 		"Windows":       strings.ReplaceAll(nodes, "\n", ",,\r\n,,,\r\n"),
 		"old Mac":       strings.ReplaceAll(nodes, "\n", "\r"),
+		"decimals":      strings.NewReplacer(",2,", ",2.0,", ",0", ",0.0").Replace(nodes),
 		"header again":  nodes + "proof,node,clause,deleted\n",
 		"deleted nodes": nodes + "p,5,{oops,TRUE\np,6,{C},x\n",
 	} {
@@ -167,4 +169,23 @@ func FuzzLoad(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestProofsOfOneIDAreToldApart(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"a.graphml": `<graphml><key id="group"/><graph id="p"><data key="group">x</data></graph><graph id="q"/><graph id="r"/><graph id="r"/></graphml>`,
+		"b.graphml": `<graphml><key id="group"/><graph id="p"><data key="group">y</data></graph><graph id="q"/></graphml>`,
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var ids []string
+	for _, r := range prooftest.Check(t, ".") {
+		ids = append(ids, r.Proof.ID)
+	}
+	if got := strings.Join(ids, " "); got != "x/p a.graphml/q r#3 r#4 y/p b.graphml/q" {
+		t.Error(got)
+	}
 }

@@ -49,7 +49,7 @@ func (l *loader) readProver(text io.Reader, path string, f format) error {
 
 // formulaOf returns the formula of a proof, which is empty if there is none.
 func (l *loader) formulaOf(path string) (formula, error) {
-	namesakes := slices.DeleteFunc(slices.Clone(l.formulas), func(f formula) bool { return stem(f.path) != stem(path) })
+	namesakes := l.formulas[stem(path)]
 	if at := slices.IndexFunc(namesakes, func(f formula) bool { return filepath.Dir(f.path) == filepath.Dir(path) }); at >= 0 || len(namesakes) == 1 {
 		return namesakes[max(at, 0)], nil
 	}
@@ -66,10 +66,13 @@ func (l *loader) formulaOf(path string) (formula, error) {
 			return beside, nil
 		}
 	}
-	if len(l.formulas) == 1 && !slices.ContainsFunc(l.inputs, func(in input) bool { // unless it is another proof's
-		return in.path != l.formulas[0].path && stem(in.path) == stem(l.formulas[0].path)
-	}) {
-		return l.formulas[0], nil
+	if len(l.formulas) == 1 {
+		for name, only := range l.formulas {
+			// The only formula serves any proof, unless it has a proof of its own name.
+			if !slices.ContainsFunc(l.inputs, func(in input) bool { return in.path != only[0].path && stem(in.path) == name }) {
+				return only[0], nil
+			}
+		}
 	}
 	return formula{}, nil
 }

@@ -113,7 +113,7 @@ type record struct {
 // isDeleted reads the mark. One that is neither yes nor no is a defect, since either guess could
 // change a grade.
 func (d *draft) isDeleted(file string, r *record) bool {
-	switch mark := r.values[deletedField]; strings.TrimSuffix(strings.ToLower(mark), ".0") {
+	switch mark := r.values[deletedField]; strings.ToLower(mark) {
 	case "1", "true", "t", "yes", "y", "x", "deleted":
 		return true
 	case "", "0", "false", "f", "no", "n", "null", `\n`:

@@ -94,10 +94,10 @@ func (t *table) findColumns(names columns) (ambiguous error) {
 	switch {
 	case t.has(parentField) && t.has(childField):
 		t.role = edgeTable
-	case t.has(premisesField) && !t.has(nodeField) && (t.has(questionField) || id > 0):
-		t.role, t.column[questionField] = questionTable, cmp.Or(t.column[questionField], id)
-	case t.has(clauseField) && (t.has(nodeField) || id > 0):
+	case t.has(clauseField) && (t.has(nodeField) || id > 0 && (t.has(proofField) || !t.has(premisesField))):
 		t.role, t.column[nodeField] = nodeTable, cmp.Or(t.column[nodeField], id)
+	case (t.has(premisesField) || t.has(resolutionField)) && !t.has(proofField) && !t.has(nodeField) && (t.has(questionField) || id > 0):
+		t.role, t.column[questionField] = questionTable, cmp.Or(t.column[questionField], id)
 	case t.has(proofField) && slices.Contains(t.header, "errors"):
 		t.role = resultTable
 	}
@@ -151,6 +151,10 @@ func (t *table) fill(r *record, row []string) error {
 	for f, column := range t.column {
 		if r.values[f] = ""; column > 0 && column <= len(row) {
 			r.values[f] = strings.TrimSpace(row[column-1])
+		}
+		// A data frame with gaps turns whole numbers into decimals, often in only one of the tables.
+		if whole, ok := strings.CutSuffix(r.values[f], ".0"); ok && strings.Trim(whole, "0123456789") == "" {
+			r.values[f] = whole
 		}
 		if !utf8.ValidString(r.values[f]) {
 			return fmt.Errorf("the %s %s is not UTF-8; save the table as UTF-8", field(f), ingest.Excerpt(r.values[f]))

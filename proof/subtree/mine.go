@@ -2,7 +2,7 @@ package subtree
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -10,9 +10,10 @@ import (
 
 // Limits beyond which mining stops with an error, since their cause is a support that is too low.
 const (
-	MaxPatterns = 20_000_000
-	// maxCandidates bounds the places, in all trees, at which one pattern could grow.
-	maxCandidates = 100_000_000
+	// MaxResult bounds the nodes of all patterns together, plus the trees that they list.
+	MaxResult = 100_000_000
+	// maxCandidates bounds the places at which one pattern could grow, beyond a few for each node.
+	maxCandidates = 30_000_000
 )
 
 // Options says which subtrees are wanted.
@@ -59,13 +60,13 @@ func Count(ctx context.Context, trees []Tree, options Options) (int, error) {
 type search struct {
 	Options
 	*forest
-	keep   bool
-	ctx    context.Context
-	fail   context.CancelCauseFunc
-	idle   chan *miner // miners that a busy one can hand a branch to
-	active sync.WaitGroup
-	count  atomic.Int64
-	found  [][]Pattern // by miner
+	keep          bool
+	ctx           context.Context
+	fail          context.CancelCauseFunc
+	idle          chan *miner // miners that a busy one can hand a branch to
+	active        sync.WaitGroup
+	count, stored atomic.Int64
+	found         [][]Pattern // by miner
 }
 
 func run(ctx context.Context, trees []Tree, options Options, keep bool) (*search, error) {
@@ -98,12 +99,12 @@ func run(ctx context.Context, trees []Tree, options Options, keep bool) (*search
 // so whatever is infrequent, taken or out of canonical order is never looked at again.
 type miner struct {
 	*search
-	pattern  Tree // with the forest's labels
-	patterns []Pattern
-	pending  int64    // patterns not yet added to count
-	spare    []*level // for reuse
-	tallies  []tally  // by extension, during a projection; zero otherwise
-	touched  []int32
+	pattern              Tree // with the forest's labels
+	patterns             []Pattern
+	pending, pendingSize int64    // not yet added to count and to stored
+	spare                []*level // for reuse
+	tallies              []tally  // by extension, during a projection; zero otherwise
+	touched              []int32
 }
 
 // start runs work on a goroutine of this miner's own.
@@ -116,10 +117,11 @@ func (m *miner) start(work func()) {
 }
 
 func (m *miner) flushCount() {
-	if m.count.Add(m.pending) > MaxPatterns && m.keep {
-		m.fail(fmt.Errorf("there are more than %d frequent subtrees; raise the minimum support or limit their size", MaxPatterns))
+	m.count.Add(m.pending)
+	if m.stored.Add(m.pendingSize) > MaxResult {
+		m.fail(errors.New("there are too many frequent subtrees to list; raise the minimum support or limit their size"))
 	}
-	m.pending = 0
+	m.pending, m.pendingSize = 0, 0
 }
 
 // grow reports each extension of the current pattern, and goes on from it.
@@ -171,5 +173,6 @@ func (m *miner) record(l *level, e int32) {
 			}
 		}
 	}
+	m.pendingSize += int64(len(p.Tree) + len(p.Trees))
 	m.patterns = append(m.patterns, p)
 }

@@ -106,7 +106,7 @@ func (m *miner) project(from *level, e int32) *level {
 				child = nodes[child].end
 			}
 		}
-		if len(candidates) > maxCandidates {
+		if len(candidates) > min(maxCandidates+8*len(nodes), 1<<30) {
 			m.fail(errors.New("a subtree occurs in too many ways; raise the minimum support or limit the size of subtrees"))
 			l.occurrences = l.occurrences[:0]
 			break

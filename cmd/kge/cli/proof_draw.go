@@ -29,7 +29,7 @@ type proofDrawCommand struct {
 }
 
 func (*proofDrawCommand) Help() string {
-	return `Premises are blue, wrong steps red, and unchecked ones dashed. The reasons stand below the picture.
+	return `Premises are blue, wrong steps red, unchecked ones dashed, and clauses that are used again grey. The reasons stand below the picture.
 
 	kge proof draw class --proof p17 --out p17.svg
 	kge proof draw class --incorrect --out feedback`

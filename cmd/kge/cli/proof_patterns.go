@@ -15,7 +15,7 @@ import (
 // proofMining are the flags that choose proofs and patterns.
 type proofMining struct {
 	Subtrees   string            `enum:",induced,embedded" default:"" placeholder:"induced|embedded" help:"Mine frequent subtrees instead of generalized steps."`
-	MinSupport *patterns.Support `placeholder:"N" help:"The fewest proofs or trees that must contain a pattern, or a percentage such as 2% (default: 1 for steps, 1% and at least 2 for subtrees)."`
+	MinSupport *patterns.Support `placeholder:"N" help:"The fewest proofs or trees that must contain a pattern, or a percentage such as 2% (default: 1 for steps, 5% and at least 2 for subtrees)."`
 	MaxSize    uint16            `placeholder:"N" help:"The most nodes of a subtree."`
 	AnyShape   bool              `help:"Keep proofs that are no binary trees, as provers' seldom are. Subtrees are still sought only in trees."`
 }
@@ -26,10 +26,10 @@ func (m *proofMining) support(total int) patterns.Support {
 		return *m.MinSupport
 	case m.Subtrees == "":
 		return patterns.Support{}
-	case total < 200:
+	case total < 40:
 		return patterns.Support{Amount: 2}
 	}
-	return patterns.Support{Amount: 1, Percent: true}
+	return patterns.Support{Amount: 5, Percent: true}
 }
 
 func (m *proofMining) options(out *console) patterns.Options {
