@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/kge/internal/testenv"
 	"pgregory.net/rapid"
 )
 
@@ -134,6 +135,7 @@ func TestStepsAgreeWithTheDefinition(t *testing.T) {
 		return slices.DeleteFunc(slices.Clone(clause), func(other string) bool { return other == l })
 	}
 	sorted := func(clause []string) string { return fmt.Sprint(slices.Compact(slices.Sorted(slices.Values(clause)))) }
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(r *rapid.T) {
 		left, right := set.Draw(r, "left"), set.Draw(r, "right")
 		resolvents := map[string]bool{}

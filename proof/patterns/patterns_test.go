@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/kge/internal/testenv"
 	"example.com/kge/proof"
 	"example.com/kge/proof/classify"
 	"example.com/kge/proof/internal/prooftest"
@@ -37,6 +38,7 @@ func TestStepsShareAFormExactlyWhenOneRenamesTheOther(t *testing.T) {
 	clause := rapid.SliceOfN(rapid.SampledFrom([]proof.Literal{0, 1, 2, 3, 4, 5}), 0, 3)
 	var g patterns.Generalizer
 	formOf, renamingOf := map[string]patterns.Forms{}, map[string]string{}
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(r *rapid.T) {
 		for range 100 {
 			step := [3]proof.Clause{clause.Draw(r, "left"), clause.Draw(r, "right"), clause.Draw(r, "resolvent")}

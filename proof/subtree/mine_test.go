@@ -110,6 +110,7 @@ func subtreeOf(tree Tree, chosen uint, embedded bool) (string, bool) {
 }
 
 func TestAgreesWithTryingEverySetOfNodes(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(r *rapid.T) {
 		labels := rapid.Int32Range(0, rapid.Int32Range(0, 2).Draw(r, "last label"))
 		trees := make([]Tree, rapid.IntRange(1, 3).Draw(r, "trees"))
