@@ -96,10 +96,12 @@ func (t *table) findColumns(names columns) (ambiguous error) {
 		t.role = edgeTable
 	case t.has(clauseField) && (t.has(nodeField) || id > 0 && (t.has(proofField) || !t.has(premisesField))):
 		t.role, t.column[nodeField] = nodeTable, cmp.Or(t.column[nodeField], id)
-	case (t.has(premisesField) || t.has(resolutionField)) && !t.has(proofField) && !t.has(nodeField) && (t.has(questionField) || id > 0):
+	case t.has(proofField) || t.has(nodeField):
+		if slices.Contains(t.header, "errors") {
+			t.role = resultTable
+		}
+	case t.has(premisesField) && (t.has(questionField) || id > 0), t.has(resolutionField) && t.has(questionField):
 		t.role, t.column[questionField] = questionTable, cmp.Or(t.column[questionField], id)
-	case t.has(proofField) && slices.Contains(t.header, "errors"):
-		t.role = resultTable
 	}
 	return ambiguous
 }
