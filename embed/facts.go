@@ -28,7 +28,7 @@ func newFacts(entities int, lists ...[]graph.Triple) *facts {
 	f.sieve = make([]uint64, count/4+1)
 	for _, list := range lists {
 		for _, t := range list {
-			word, mask := f.sieveBits(question(graph.TailSide, t.Head, t.Relation) + term(graph.HeadSide, t.Tail))
+			word, mask := f.sieveBits(t)
 			*word |= mask
 		}
 	}
@@ -36,26 +36,19 @@ func newFacts(entities int, lists ...[]graph.Triple) *facts {
 	return f
 }
 
-// A triple's key is a sum of one term for each part, so the terms that a query gives are added once
-// for all its negatives. An entity's term depends on the side whose queries it anchors.
-var entityFactors = [2]uint64{0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f}
-
-func term(anchorOf graph.Side, entity graph.ID) uint64 {
-	return uint64(entity) * entityFactors[anchorOf&1]
+// hashQuestion has its best bits at the top.
+func hashQuestion(side graph.Side, anchor, relation graph.ID) uint64 {
+	return (uint64(relation)<<33 | uint64(side)<<32 | uint64(anchor)) * 0x9e3779b97f4a7c15
 }
 
-func question(side graph.Side, anchor, relation graph.ID) uint64 {
-	return term(side, anchor) + uint64(relation)*0xd6e8feb86659fd93
-}
-
-func (f *facts) sieveBits(key uint64) (word *uint64, mask uint64) {
+func (f *facts) sieveBits(t graph.Triple) (word *uint64, mask uint64) {
+	key := hashQuestion(graph.TailSide, t.Head, t.Relation) + uint64(t.Tail)*0xc2b2ae3d27d4eb4f
 	hash := (key ^ key>>32) * 0xbf58476d1ce4e5b9
 	at, _ := bits.Mul64(hash, uint64(len(f.sieve)))
-	return &f.sieve[at], 1<<(hash>>8&63) | 1<<(hash>>14&63) | 1<<(hash>>20&63)
+	return &f.sieve[at], 1<<(hash>>8&63) | 1<<(hash>>14&63) | 1<<(hash>>20&63) | 1<<(hash>>26&63)
 }
 
-// mayHold is false for nearly all triples that are no facts, and for none that is.
-func (f *facts) mayHold(key uint64) bool {
-	word, mask := f.sieveBits(key)
-	return *word&mask == mask
+func (f *facts) holds(t graph.Triple) bool {
+	word, mask := f.sieveBits(t)
+	return *word&mask == mask && f.indexes[graph.TailSide].Has(t.Head, t.Relation, t.Tail)
 }

@@ -8,27 +8,27 @@ import (
 
 // order decides which triples each block of an epoch holds. Every triple occurs once.
 //
-// The triples are shuffled once. An epoch then walks each group of them (all, or one relation's) by a
-// stride of its own that is coprime to the group's size. So a worker can find any block's
-// triples alone, and nothing is shuffled while the others wait.
+// The triples are shuffled once. An epoch rotates each group of them (all, or one relation's) by an
+// offset of its own, cuts it into runs, and shuffles the runs. So workers read triples in sequence,
+// and next to nothing is shuffled while they wait.
 type order struct {
-	triples              []graph.Triple
-	groups               []group
-	batchSize, blockSize int
-	seed                 stream
+	triples   []graph.Triple
+	groups    []group
+	batchSize int
+	seed      stream
 
 	runs    []stretch // the groups, cut so that each fits a block
 	blocks  []stretch // this epoch's
 	batches []int     // batch i is blocks[batches[i]:batches[i+1]]
 }
 
-type group struct{ start, size, stride, offset int }
+type group struct{ start, size, offset int }
 
-// stretch is some consecutive steps of one group's walk.
+// stretch is some consecutive triples of one rotated group.
 type stretch struct{ group, from, size int }
 
 func newOrder(triples []graph.Triple, relations int, byRelation bool, batchSize, blockSize int, seed stream) *order {
-	o := &order{triples: slices.Clone(triples), batchSize: batchSize, blockSize: blockSize, seed: seed.branch(forOrder)}
+	o := &order{triples: slices.Clone(triples), batchSize: batchSize, seed: seed.branch(forOrder)}
 	sizes := []int{len(triples)}
 	if byRelation {
 		sizes = o.sortByRelation(triples, relations)
@@ -39,13 +39,8 @@ func newOrder(triples []graph.Triple, relations int, byRelation bool, batchSize,
 			continue
 		}
 		shuffle(seed.branch(forShuffle).branch(uint64(start)), o.triples[start:start+size])
-		pieces := 1
-		if byRelation {
-			pieces = (size + blockSize - 1) / blockSize
-		}
-		for piece := range pieces {
-			from, to := size*piece/pieces, size*(piece+1)/pieces
-			o.runs = append(o.runs, stretch{len(o.groups), from, to - from})
+		for from := 0; from < size; from += blockSize {
+			o.runs = append(o.runs, stretch{len(o.groups), from, min(blockSize, size-from)})
 		}
 		o.groups = append(o.groups, group{start: start, size: size})
 		start += size
@@ -75,14 +70,14 @@ func (o *order) batchCount() int { return (len(o.triples) + o.batchSize - 1) / o
 func (o *order) plan(epoch int) {
 	random := o.seed.branch(uint64(epoch))
 	for i := range o.groups {
-		g := &o.groups[i]
-		g.offset, g.stride = random.below(g.size), random.below(g.size)
-		for gcd(g.stride, g.size) != 1 {
-			g.stride = random.below(g.size)
-		}
+		o.groups[i].offset = random.below(o.groups[i].size)
 	}
 	runs := slices.Clone(o.runs)
-	shuffle(random, runs)
+	if len(o.groups) == 1 {
+		shuffle(random, runs[:len(runs)-1]) // with the short run last, batches hold whole runs
+	} else {
+		shuffle(random, runs)
+	}
 	o.blocks, o.batches = o.blocks[:0], o.batches[:0]
 	room := 0
 	for _, run := range runs {
@@ -90,7 +85,7 @@ func (o *order) plan(epoch int) {
 			if room == 0 {
 				o.batches, room = append(o.batches, len(o.blocks)), o.batchSize
 			}
-			size := min(run.size, room, o.blockSize)
+			size := min(run.size, room)
 			o.blocks = append(o.blocks, stretch{run.group, run.from, size})
 			run.from, run.size, room = run.from+size, run.size-size, room-size
 		}
@@ -103,18 +98,7 @@ func (o *order) gather(triples []graph.Triple, block int) []graph.Triple {
 	s := o.blocks[block]
 	g := o.groups[s.group]
 	members := o.triples[g.start : g.start+g.size]
-	at := (g.offset + s.from*g.stride) % g.size
-	for range s.size {
-		triples = append(triples, members[at])
-		at += g.stride - g.size
-		at += g.size & (at >> 63) // wraps without a branch, which would be hard to predict
-	}
-	return triples
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
+	from := (g.offset + s.from) % g.size
+	beforeEnd := min(s.size, g.size-from)
+	return append(append(triples, members[from:from+beforeEnd]...), members[:s.size-beforeEnd]...)
 }

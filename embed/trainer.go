@@ -148,7 +148,7 @@ func (t *Trainer) Epoch(ctx context.Context, afterBatch func()) (float64, error)
 			w.gradients.reset()
 			w.step = step
 		}
-		w.triples = t.order.gather(w.triples[:0], firstBlock+task)
+		w.sampler.triples = t.order.gather(w.sampler.triples[:0], firstBlock+task)
 		loss, err := w.differentiate(seed.branch(uint64(firstBlock + task)))
 		out.worker, out.loss, out.err = self, loss, err
 		w.gradients.endBlock(out.logged)

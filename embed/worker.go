@@ -13,7 +13,6 @@ type worker struct {
 	objective objective
 	scores    Scores
 	gradients *Gradients
-	triples   []graph.Triple
 	step      int // the one that gradients belongs to
 }
 
@@ -36,9 +35,9 @@ func newWorker(e *Embedding, c *corruption) *worker {
 	}
 }
 
-// differentiate logs the gradients of the worker's triples and returns their loss.
+// differentiate logs the gradients of the sampler's triples and returns their loss.
 func (w *worker) differentiate(random stream) (float64, error) {
-	w.sampler.sample(w.triples, random)
+	w.sampler.sample(random)
 	block := &w.sampler.Block
 	w.scores.Fit(block)
 	if err := w.scorer.Score(block, &w.scores); err != nil {

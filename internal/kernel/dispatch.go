@@ -31,6 +31,8 @@ const (
 	l1Op
 	squaredL2Op
 	modulusOp
+	translatedL1Op
+	translatedSquaredL2Op
 	dotSlopeOp
 	l1SlopeOp
 	squaredL2SlopeOp

@@ -32,6 +32,12 @@ func l1AVX2(args *rowArgs)
 func squaredL2AVX2(args *rowArgs)
 
 //go:noescape
+func translatedL1AVX2(args *rowArgs)
+
+//go:noescape
+func translatedSquaredL2AVX2(args *rowArgs)
+
+//go:noescape
 func modulusAVX2(args *rowArgs)
 
 //go:noescape
@@ -102,6 +108,10 @@ func rowsAVX2(op rowOp, args *rowArgs) {
 		l1AVX2(args)
 	case squaredL2Op:
 		squaredL2AVX2(args)
+	case translatedL1Op:
+		translatedL1AVX2(args)
+	case translatedSquaredL2Op:
+		translatedSquaredL2AVX2(args)
 	case modulusOp:
 		modulusAVX2(args)
 	case dotSlopeOp:
@@ -198,6 +208,12 @@ func l1AVX512(args *rowArgs)
 func squaredL2AVX512(args *rowArgs)
 
 //go:noescape
+func translatedL1AVX512(args *rowArgs)
+
+//go:noescape
+func translatedSquaredL2AVX512(args *rowArgs)
+
+//go:noescape
 func modulusAVX512(args *rowArgs)
 
 //go:noescape
@@ -268,6 +284,10 @@ func rowsAVX512(op rowOp, args *rowArgs) {
 		l1AVX512(args)
 	case squaredL2Op:
 		squaredL2AVX512(args)
+	case translatedL1Op:
+		translatedL1AVX512(args)
+	case translatedSquaredL2Op:
+		translatedSquaredL2AVX512(args)
 	case modulusOp:
 		modulusAVX512(args)
 	case dotSlopeOp:

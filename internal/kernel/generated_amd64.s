@@ -8,54 +8,53 @@
 // Requires: AVX, CMOV, MMX+
 TEXT ·copyAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
 l1:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    32(AX), DI
-	TESTQ   DI, DI
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    32(AX), SI
+	TESTQ   SI, SI
 	JZ      l2
-	MOVL    (DI)(BX*4), SI
+	MOVL    (SI)(DX*4), BX
 
 l2:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
+	IMULQ 40(AX), BX
+	ADDQ  24(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
 	JZ    l3
-	MOVL  (DI)(DX*4), BX
+	MOVL  (SI)(CX*4), DX
 
 l3:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
 	JZ    l4
-	MOVL  (R8)(DX*4), DI
+	MOVL  (DI)(CX*4), SI
 
 l4:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	XORL  R8, R8
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	XORL  DI, DI
 
 l5:
-	PREFETCHT0 (SI)(R8*1)
-	VMOVUPS    (DI)(R8*1), Y0
-	VMOVUPS    Y0, (BX)(R8*1)
-	VMOVUPS    32(DI)(R8*1), Y0
-	VMOVUPS    Y0, 32(BX)(R8*1)
-	ADDQ       $0x00000040, R8
-	CMPQ       R8, CX
+	PREFETCHT0 (BX)(DI*1)
+	VMOVUPS    (SI)(DI*1), Y0
+	VMOVUPS    Y0, (DX)(DI*1)
+	VMOVUPS    32(SI)(DI*1), Y0
+	VMOVUPS    Y0, 32(DX)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, 128(AX)
 	JB         l5
-	ADDQ       $0x00000001, DX
-	CMPQ       DX, 120(AX)
+	ADDQ       $0x00000001, CX
+	CMPQ       CX, 120(AX)
 	JB         l1
 	VZEROUPPER
 	RET
@@ -65,42 +64,41 @@ l5:
 TEXT ·scaleAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l6:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
 	JZ    l7
-	MOVL  (DI)(BX*4), SI
+	MOVL  (SI)(DX*4), BX
 
 l7:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
 	JZ    l8
-	MOVL  (R8)(BX*4), DI
+	MOVL  (DI)(DX*4), SI
 
 l8:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Y0
-	XORL         R8, R8
+	XORL         DI, DI
 
 l9:
-	VMULPS  (DI)(R8*1), Y0, Y1
-	VMOVUPS Y1, (SI)(R8*1)
-	VMULPS  32(DI)(R8*1), Y0, Y1
-	VMOVUPS Y1, 32(SI)(R8*1)
-	ADDQ    $0x00000040, R8
-	CMPQ    R8, DX
+	VMULPS  (SI)(DI*1), Y0, Y1
+	VMOVUPS Y1, (BX)(DI*1)
+	VMULPS  32(SI)(DI*1), Y0, Y1
+	VMOVUPS Y1, 32(BX)(DI*1)
+	ADDQ    $0x00000040, DI
+	CMPQ    DI, 128(AX)
 	JB      l9
 	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, 120(AX)
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
 	JB      l6
 	VZEROUPPER
 	RET
@@ -110,77 +108,76 @@ l9:
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l10:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
 	JZ      l11
-	MOVL    (R8)(SI*4), DI
+	MOVL    (DI)(BX*4), SI
 
 l11:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
 	JZ    l12
-	MOVL  (R9)(SI*4), R8
+	MOVL  (R8)(BX*4), DI
 
 l12:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
 	JZ    l13
-	MOVL  (R9)(BX*4), SI
+	MOVL  (R8)(DX*4), BX
 
 l13:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
-	TESTQ R10, R10
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
 	JZ    l14
-	MOVL  (R10)(BX*4), R9
+	MOVL  (R9)(DX*4), R8
 
 l14:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
+	TESTQ R10, R10
 	JZ    l15
-	MOVL  (R11)(BX*4), R10
+	MOVL  (R10)(DX*4), R9
 
 l15:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Y0
-	XORL         R11, R11
+	XORL         R10, R10
 
 l16:
-	PREFETCHT0  (DI)(R11*1)
-	PREFETCHT0  (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), Y1
-	VFMADD231PS (R10)(R11*1), Y0, Y1
-	VMOVUPS     Y1, (SI)(R11*1)
-	VMOVUPS     32(R9)(R11*1), Y1
-	VFMADD231PS 32(R10)(R11*1), Y0, Y1
-	VMOVUPS     Y1, 32(SI)(R11*1)
-	ADDQ        $0x00000040, R11
-	CMPQ        R11, DX
+	PREFETCHT0  (SI)(R10*1)
+	PREFETCHT0  (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), Y1
+	VFMADD231PS (R9)(R10*1), Y0, Y1
+	VMOVUPS     Y1, (BX)(R10*1)
+	VMOVUPS     32(R8)(R10*1), Y1
+	VFMADD231PS 32(R9)(R10*1), Y0, Y1
+	VMOVUPS     Y1, 32(BX)(R10*1)
+	ADDQ        $0x00000040, R10
+	CMPQ        R10, 128(AX)
 	JB          l16
 	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
 	JB          l10
 	VZEROUPPER
 	RET
@@ -189,76 +186,75 @@ l16:
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addProductAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
 l17:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    56(AX), DI
-	TESTQ   DI, DI
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    56(AX), SI
+	TESTQ   SI, SI
 	JZ      l18
-	MOVL    (DI)(BX*4), SI
+	MOVL    (SI)(DX*4), BX
 
 l18:
-	IMULQ 64(AX), SI
-	ADDQ  48(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
+	IMULQ 64(AX), BX
+	ADDQ  48(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
 	JZ    l19
-	MOVL  (DI)(DX*4), BX
+	MOVL  (SI)(CX*4), DX
 
 l19:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
 	JZ    l20
-	MOVL  (R8)(DX*4), DI
+	MOVL  (DI)(CX*4), SI
 
 l20:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  DX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  CX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
 	JZ    l21
-	MOVL  (R9)(DX*4), R8
+	MOVL  (R8)(CX*4), DI
 
 l21:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  DX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  CX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
 	JZ    l22
-	MOVL  (R10)(DX*4), R9
+	MOVL  (R9)(CX*4), R8
 
 l22:
-	IMULQ 88(AX), R9
-	ADDQ  72(AX), R9
-	XORL  R10, R10
+	IMULQ 88(AX), R8
+	ADDQ  72(AX), R8
+	XORL  R9, R9
 
 l23:
-	PREFETCHT0  (SI)(R10*1)
-	VMOVUPS     (R8)(R10*1), Y0
-	VMOVUPS     (DI)(R10*1), Y1
-	VFMADD231PS (R9)(R10*1), Y0, Y1
-	VMOVUPS     Y1, (BX)(R10*1)
-	VMOVUPS     32(R8)(R10*1), Y0
-	VMOVUPS     32(DI)(R10*1), Y1
-	VFMADD231PS 32(R9)(R10*1), Y0, Y1
-	VMOVUPS     Y1, 32(BX)(R10*1)
-	ADDQ        $0x00000040, R10
-	CMPQ        R10, CX
+	PREFETCHT0  (BX)(R9*1)
+	VMOVUPS     (DI)(R9*1), Y0
+	VMOVUPS     (SI)(R9*1), Y1
+	VFMADD231PS (R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (DX)(R9*1)
+	VMOVUPS     32(DI)(R9*1), Y0
+	VMOVUPS     32(SI)(R9*1), Y1
+	VFMADD231PS 32(R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(DX)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
 	JB          l23
-	ADDQ        $0x00000001, DX
-	CMPQ        DX, 120(AX)
+	ADDQ        $0x00000001, CX
+	CMPQ        CX, 120(AX)
 	JB          l17
 	VZEROUPPER
 	RET
@@ -268,69 +264,68 @@ l23:
 TEXT ·addComplexProductAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l24:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    56(AX), R8
-	TESTQ   R8, R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    56(AX), DI
+	TESTQ   DI, DI
 	JZ      l25
-	MOVL    (R8)(SI*4), DI
+	MOVL    (DI)(BX*4), SI
 
 l25:
-	IMULQ 64(AX), DI
-	ADDQ  48(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
+	IMULQ 64(AX), SI
+	ADDQ  48(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
 	JZ    l26
-	MOVL  (R8)(BX*4), SI
+	MOVL  (DI)(DX*4), BX
 
 l26:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
 	JZ    l27
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R8)(DX*4), DI
 
 l27:
-	IMULQ 40(AX), R8
-	ADDQ  24(AX), R8
-	MOVQ  BX, R9
-	MOVQ  56(AX), R10
-	TESTQ R10, R10
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  DX, R8
+	MOVQ  56(AX), R9
+	TESTQ R9, R9
 	JZ    l28
-	MOVL  (R10)(BX*4), R9
+	MOVL  (R9)(DX*4), R8
 
 l28:
-	IMULQ 64(AX), R9
-	ADDQ  48(AX), R9
-	MOVQ  BX, R10
-	MOVQ  80(AX), R11
-	TESTQ R11, R11
+	IMULQ 64(AX), R8
+	ADDQ  48(AX), R8
+	MOVQ  DX, R9
+	MOVQ  80(AX), R10
+	TESTQ R10, R10
 	JZ    l29
-	MOVL  (R11)(BX*4), R10
+	MOVL  (R10)(DX*4), R9
 
 l29:
-	IMULQ        88(AX), R10
-	ADDQ         72(AX), R10
+	IMULQ        88(AX), R9
+	ADDQ         72(AX), R9
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
-	XORL         R11, R11
+	XORL         R10, R10
 
 l30:
-	PREFETCHT0     (DI)(R11*1)
-	VMOVUPS        (R9)(R11*1), Y2
+	PREFETCHT0     (SI)(R10*1)
+	VMOVUPS        (R8)(R10*1), Y2
 	VANDPS         lanes0000000080000000<>+0(SB), Y0, Y3
 	VXORPS         Y3, Y2, Y2
-	VMOVUPS        (R10)(R11*1), Y3
+	VMOVUPS        (R9)(R10*1), Y3
 	VANDPS         lanes0000000080000000<>+0(SB), Y1, Y4
 	VXORPS         Y4, Y3, Y3
 	VPERMILPS      $0xb1, Y2, Y4
@@ -338,12 +333,12 @@ l30:
 	VMULPS         Y5, Y4, Y4
 	VMOVSLDUP      Y3, Y3
 	VFMADDSUB231PS Y3, Y2, Y4
-	VADDPS         (R8)(R11*1), Y4, Y2
-	VMOVUPS        Y2, (SI)(R11*1)
-	VMOVUPS        32(R9)(R11*1), Y2
+	VADDPS         (DI)(R10*1), Y4, Y2
+	VMOVUPS        Y2, (BX)(R10*1)
+	VMOVUPS        32(R8)(R10*1), Y2
 	VANDPS         lanes0000000080000000<>+0(SB), Y0, Y3
 	VXORPS         Y3, Y2, Y2
-	VMOVUPS        32(R10)(R11*1), Y3
+	VMOVUPS        32(R9)(R10*1), Y3
 	VANDPS         lanes0000000080000000<>+0(SB), Y1, Y4
 	VXORPS         Y4, Y3, Y3
 	VPERMILPS      $0xb1, Y2, Y4
@@ -351,14 +346,14 @@ l30:
 	VMULPS         Y5, Y4, Y4
 	VMOVSLDUP      Y3, Y3
 	VFMADDSUB231PS Y3, Y2, Y4
-	VADDPS         32(R8)(R11*1), Y4, Y2
-	VMOVUPS        Y2, 32(SI)(R11*1)
-	ADDQ           $0x00000040, R11
-	CMPQ           R11, DX
+	VADDPS         32(DI)(R10*1), Y4, Y2
+	VMOVUPS        Y2, 32(BX)(R10*1)
+	ADDQ           $0x00000040, R10
+	CMPQ           R10, 128(AX)
 	JB             l30
 	ADDQ           104(AX), CX
-	ADDQ           $0x00000001, BX
-	CMPQ           BX, 120(AX)
+	ADDQ           $0x00000001, DX
+	CMPQ           DX, 120(AX)
 	JB             l24
 	VZEROUPPER
 	RET
@@ -377,43 +372,42 @@ GLOBL lanes0000000080000000<>(SB), RODATA|NOPTR, $64
 // Requires: AVX
 TEXT ·unitModuliAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
 l31:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
 	JZ    l32
-	MOVL  (SI)(DX*4), BX
+	MOVL  (BX)(CX*4), DX
 
 l32:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	XORL  SI, SI
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	XORL  BX, BX
 
 l33:
-	VMOVUPS   (BX)(SI*1), Y0
+	VMOVUPS   (DX)(BX*1), Y0
 	VMULPS    Y0, Y0, Y1
 	VPERMILPS $0xb1, Y1, Y2
 	VADDPS    Y2, Y1, Y1
 	VADDPS    lanes0da242600da24260<>+0(SB), Y1, Y1
 	VSQRTPS   Y1, Y1
 	VDIVPS    Y1, Y0, Y0
-	VMOVUPS   Y0, (BX)(SI*1)
-	VMOVUPS   32(BX)(SI*1), Y0
+	VMOVUPS   Y0, (DX)(BX*1)
+	VMOVUPS   32(DX)(BX*1), Y0
 	VMULPS    Y0, Y0, Y1
 	VPERMILPS $0xb1, Y1, Y2
 	VADDPS    Y2, Y1, Y1
 	VADDPS    lanes0da242600da24260<>+0(SB), Y1, Y1
 	VSQRTPS   Y1, Y1
 	VDIVPS    Y1, Y0, Y0
-	VMOVUPS   Y0, 32(BX)(SI*1)
-	ADDQ      $0x00000040, SI
-	CMPQ      SI, CX
+	VMOVUPS   Y0, 32(DX)(BX*1)
+	ADDQ      $0x00000040, BX
+	CMPQ      BX, 128(AX)
 	JB        l33
-	ADDQ      $0x00000001, DX
-	CMPQ      DX, 120(AX)
+	ADDQ      $0x00000001, CX
+	CMPQ      CX, 120(AX)
 	JB        l31
 	VZEROUPPER
 	RET
@@ -433,53 +427,52 @@ GLOBL lanes0da242600da24260<>(SB), RODATA|NOPTR, $64
 TEXT ·dotAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l34:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
 	JZ      l35
-	MOVL    (R8)(SI*4), DI
+	MOVL    (DI)(BX*4), SI
 
 l35:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
 	JZ    l36
-	MOVL  (R8)(BX*4), SI
+	MOVL  (DI)(DX*4), BX
 
 l36:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
 	JZ    l37
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R8)(DX*4), DI
 
 l37:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	XORL   R9, R9
+	XORL   R8, R8
 
 l38:
-	PREFETCHT0   (DI)(R9*1)
-	VMOVUPS      (SI)(R9*1), Y2
-	VFMADD231PS  (R8)(R9*1), Y2, Y0
-	VMOVUPS      32(SI)(R9*1), Y2
-	VFMADD231PS  32(R8)(R9*1), Y2, Y1
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, DX
+	PREFETCHT0   (SI)(R8*1)
+	VMOVUPS      (BX)(R8*1), Y2
+	VFMADD231PS  (DI)(R8*1), Y2, Y0
+	VMOVUPS      32(BX)(R8*1), Y2
+	VFMADD231PS  32(DI)(R8*1), Y2, Y1
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
 	JB           l38
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -490,8 +483,8 @@ l38:
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (CX)
 	ADDQ         $0x00000004, CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
 	JB           l34
 	VZEROUPPER
 	RET
@@ -501,57 +494,56 @@ l38:
 TEXT ·l1AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l39:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
 	JZ      l40
-	MOVL    (R8)(SI*4), DI
+	MOVL    (DI)(BX*4), SI
 
 l40:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
 	JZ    l41
-	MOVL  (R8)(BX*4), SI
+	MOVL  (DI)(DX*4), BX
 
 l41:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
 	JZ    l42
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R8)(DX*4), DI
 
 l42:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	XORL   R9, R9
+	XORL   R8, R8
 
 l43:
-	PREFETCHT0   (DI)(R9*1)
-	VMOVUPS      (SI)(R9*1), Y2
-	VSUBPS       (R8)(R9*1), Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	VMOVUPS      (BX)(R8*1), Y2
+	VSUBPS       (DI)(R8*1), Y2, Y2
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y2, Y2
 	VSUBPS       Y2, Y0, Y0
-	VMOVUPS      32(SI)(R9*1), Y2
-	VSUBPS       32(R8)(R9*1), Y2, Y2
+	VMOVUPS      32(BX)(R8*1), Y2
+	VSUBPS       32(DI)(R8*1), Y2, Y2
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y2, Y2
 	VSUBPS       Y2, Y1, Y1
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, DX
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
 	JB           l43
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -562,8 +554,8 @@ l43:
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (CX)
 	ADDQ         $0x00000004, CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
 	JB           l39
 	VZEROUPPER
 	RET
@@ -583,55 +575,54 @@ GLOBL lanes7fffffff7fffffff<>(SB), RODATA|NOPTR, $64
 TEXT ·squaredL2AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
 l44:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
 	JZ      l45
-	MOVL    (R8)(SI*4), DI
+	MOVL    (DI)(BX*4), SI
 
 l45:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
 	JZ    l46
-	MOVL  (R8)(BX*4), SI
+	MOVL  (DI)(DX*4), BX
 
 l46:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
 	JZ    l47
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R8)(DX*4), DI
 
 l47:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
-	XORL   R9, R9
+	XORL   R8, R8
 
 l48:
-	PREFETCHT0   (DI)(R9*1)
-	VMOVUPS      (SI)(R9*1), Y2
-	VSUBPS       (R8)(R9*1), Y2, Y2
+	PREFETCHT0   (SI)(R8*1)
+	VMOVUPS      (BX)(R8*1), Y2
+	VSUBPS       (DI)(R8*1), Y2, Y2
 	VFNMADD231PS Y2, Y2, Y0
-	VMOVUPS      32(SI)(R9*1), Y2
-	VSUBPS       32(R8)(R9*1), Y2, Y2
+	VMOVUPS      32(BX)(R8*1), Y2
+	VSUBPS       32(DI)(R8*1), Y2, Y2
 	VFNMADD231PS Y2, Y2, Y1
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, DX
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
 	JB           l48
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
@@ -642,18 +633,18 @@ l48:
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (CX)
 	ADDQ         $0x00000004, CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
 	JB           l44
 	VZEROUPPER
 	RET
 
-// func modulusAVX2(args *byte)
+// func translatedL1AVX2(args *byte)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·modulusAVX2(SB), NOSPLIT, $0-8
+TEXT ·translatedL1AVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
+	MOVQ 96(AX), CX
+	MOVQ 112(AX), DX
 	XORL BX, BX
 
 l49:
@@ -662,55 +653,310 @@ l49:
 	CMPQ    SI, 120(AX)
 	CMOVQCC BX, SI
 	MOVQ    SI, DI
-	MOVQ    32(AX), R8
+	MOVQ    8(AX), R8
 	TESTQ   R8, R8
 	JZ      l50
 	MOVL    (R8)(SI*4), DI
 
 l50:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
+	IMULQ 16(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  SI, R8
+	MOVQ  56(AX), R9
+	TESTQ R9, R9
 	JZ    l51
-	MOVL  (R8)(BX*4), SI
+	MOVL  (R9)(SI*4), R8
 
 l51:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
+	IMULQ 64(AX), R8
+	ADDQ  48(AX), R8
+	MOVQ  SI, R9
+	MOVQ  80(AX), R10
+	TESTQ R10, R10
 	JZ    l52
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R10)(SI*4), R9
 
 l52:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	XORL   R9, R9
+	IMULQ 88(AX), R9
+	ADDQ  72(AX), R9
+	MOVQ  BX, SI
+	MOVQ  8(AX), R10
+	TESTQ R10, R10
+	JZ    l53
+	MOVL  (R10)(BX*4), SI
 
 l53:
-	PREFETCHT0   (DI)(R9*1)
-	VMOVUPS      (SI)(R9*1), Y2
-	VSUBPS       (R8)(R9*1), Y2, Y2
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, R10
+	MOVQ  32(AX), R11
+	TESTQ R11, R11
+	JZ    l54
+	MOVL  (R11)(BX*4), R10
+
+l54:
+	IMULQ 40(AX), R10
+	ADDQ  24(AX), R10
+	MOVQ  BX, R11
+	MOVQ  56(AX), R12
+	TESTQ R12, R12
+	JZ    l55
+	MOVL  (R12)(BX*4), R11
+
+l55:
+	IMULQ 64(AX), R11
+	ADDQ  48(AX), R11
+	MOVQ  BX, R12
+	MOVQ  80(AX), R13
+	TESTQ R13, R13
+	JZ    l56
+	MOVL  (R13)(BX*4), R12
+
+l56:
+	IMULQ        88(AX), R12
+	ADDQ         72(AX), R12
+	VBROADCASTSS (CX), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	XORL         R13, R13
+
+l57:
+	PREFETCHT0   (DI)(R13*1)
+	PREFETCHT0   (R8)(R13*1)
+	PREFETCHT0   (R9)(R13*1)
+	VMOVUPS      (SI)(R13*1), Y5
+	VFMADD231PS  (R10)(R13*1), Y0, Y5
+	VSUBPS       (R11)(R13*1), Y5, Y6
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y6, Y6
+	VSUBPS       Y6, Y1, Y1
+	VSUBPS       (R12)(R13*1), Y5, Y5
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y5, Y5
+	VSUBPS       Y5, Y2, Y2
+	VMOVUPS      32(SI)(R13*1), Y5
+	VFMADD231PS  32(R10)(R13*1), Y0, Y5
+	VSUBPS       32(R11)(R13*1), Y5, Y6
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y6, Y6
+	VSUBPS       Y6, Y3, Y3
+	VSUBPS       32(R12)(R13*1), Y5, Y5
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y5, Y5
+	VSUBPS       Y5, Y4, Y4
+	ADDQ         $0x00000040, R13
+	CMPQ         R13, 128(AX)
+	JB           l57
+	VADDPS       Y3, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (DX)
+	VADDPS       Y4, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 4(DX)
+	ADDQ         104(AX), CX
+	ADDQ         $0x00000008, DX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l49
+	VZEROUPPER
+	RET
+
+// func translatedSquaredL2AVX2(args *byte)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·translatedSquaredL2AVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	MOVQ 112(AX), DX
+	XORL BX, BX
+
+l58:
+	MOVQ    136(AX), SI
+	ADDQ    BX, SI
+	CMPQ    SI, 120(AX)
+	CMOVQCC BX, SI
+	MOVQ    SI, DI
+	MOVQ    8(AX), R8
+	TESTQ   R8, R8
+	JZ      l59
+	MOVL    (R8)(SI*4), DI
+
+l59:
+	IMULQ 16(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  SI, R8
+	MOVQ  56(AX), R9
+	TESTQ R9, R9
+	JZ    l60
+	MOVL  (R9)(SI*4), R8
+
+l60:
+	IMULQ 64(AX), R8
+	ADDQ  48(AX), R8
+	MOVQ  SI, R9
+	MOVQ  80(AX), R10
+	TESTQ R10, R10
+	JZ    l61
+	MOVL  (R10)(SI*4), R9
+
+l61:
+	IMULQ 88(AX), R9
+	ADDQ  72(AX), R9
+	MOVQ  BX, SI
+	MOVQ  8(AX), R10
+	TESTQ R10, R10
+	JZ    l62
+	MOVL  (R10)(BX*4), SI
+
+l62:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, R10
+	MOVQ  32(AX), R11
+	TESTQ R11, R11
+	JZ    l63
+	MOVL  (R11)(BX*4), R10
+
+l63:
+	IMULQ 40(AX), R10
+	ADDQ  24(AX), R10
+	MOVQ  BX, R11
+	MOVQ  56(AX), R12
+	TESTQ R12, R12
+	JZ    l64
+	MOVL  (R12)(BX*4), R11
+
+l64:
+	IMULQ 64(AX), R11
+	ADDQ  48(AX), R11
+	MOVQ  BX, R12
+	MOVQ  80(AX), R13
+	TESTQ R13, R13
+	JZ    l65
+	MOVL  (R13)(BX*4), R12
+
+l65:
+	IMULQ        88(AX), R12
+	ADDQ         72(AX), R12
+	VBROADCASTSS (CX), Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	XORL         R13, R13
+
+l66:
+	PREFETCHT0   (DI)(R13*1)
+	PREFETCHT0   (R8)(R13*1)
+	PREFETCHT0   (R9)(R13*1)
+	VMOVUPS      (SI)(R13*1), Y5
+	VFMADD231PS  (R10)(R13*1), Y0, Y5
+	VSUBPS       (R11)(R13*1), Y5, Y6
+	VFNMADD231PS Y6, Y6, Y1
+	VSUBPS       (R12)(R13*1), Y5, Y5
+	VFNMADD231PS Y5, Y5, Y2
+	VMOVUPS      32(SI)(R13*1), Y5
+	VFMADD231PS  32(R10)(R13*1), Y0, Y5
+	VSUBPS       32(R11)(R13*1), Y5, Y6
+	VFNMADD231PS Y6, Y6, Y3
+	VSUBPS       32(R12)(R13*1), Y5, Y5
+	VFNMADD231PS Y5, Y5, Y4
+	ADDQ         $0x00000040, R13
+	CMPQ         R13, 128(AX)
+	JB           l66
+	VADDPS       Y3, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, (DX)
+	VADDPS       Y4, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X1
+	VMOVHLPS     X1, X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSHDUP    X1, X0
+	VADDPS       X0, X1, X1
+	VMOVSS       X1, 4(DX)
+	ADDQ         104(AX), CX
+	ADDQ         $0x00000008, DX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l58
+	VZEROUPPER
+	RET
+
+// func modulusAVX2(args *byte)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·modulusAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 112(AX), CX
+	XORL DX, DX
+
+l67:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l68
+	MOVL    (DI)(BX*4), SI
+
+l68:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l69
+	MOVL  (DI)(DX*4), BX
+
+l69:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
+	JZ    l70
+	MOVL  (R8)(DX*4), DI
+
+l70:
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	XORL   R8, R8
+
+l71:
+	PREFETCHT0   (SI)(R8*1)
+	VMOVUPS      (BX)(R8*1), Y2
+	VSUBPS       (DI)(R8*1), Y2, Y2
 	VMULPS       Y2, Y2, Y2
 	VPERMILPS    $0xb1, Y2, Y3
 	VADDPS       Y3, Y2, Y2
 	VSQRTPS      Y2, Y2
 	VFNMADD231PS lanes3f0000003f000000<>+0(SB), Y2, Y0
-	VMOVUPS      32(SI)(R9*1), Y2
-	VSUBPS       32(R8)(R9*1), Y2, Y2
+	VMOVUPS      32(BX)(R8*1), Y2
+	VSUBPS       32(DI)(R8*1), Y2, Y2
 	VMULPS       Y2, Y2, Y2
 	VPERMILPS    $0xb1, Y2, Y3
 	VADDPS       Y3, Y2, Y2
 	VSQRTPS      Y2, Y2
 	VFNMADD231PS lanes3f0000003f000000<>+0(SB), Y2, Y1
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, DX
-	JB           l53
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
+	JB           l71
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -720,9 +966,9 @@ l53:
 	VADDPS       X0, X1, X1
 	VMOVSS       X1, (CX)
 	ADDQ         $0x00000004, CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l49
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l67
 	VZEROUPPER
 	RET
 
@@ -741,69 +987,68 @@ GLOBL lanes3f0000003f000000<>(SB), RODATA|NOPTR, $64
 TEXT ·dotSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l54:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l72:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l73
+	MOVL  (SI)(DX*4), BX
+
+l73:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l55
-	MOVL  (DI)(BX*4), SI
+	JZ    l74
+	MOVL  (DI)(DX*4), SI
 
-l55:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
+l74:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l56
-	MOVL  (R8)(BX*4), DI
+	JZ    l75
+	MOVL  (R8)(DX*4), DI
 
-l56:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
+l75:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l57
-	MOVL  (R9)(BX*4), R8
+	JZ    l76
+	MOVL  (R9)(DX*4), R8
 
-l57:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l58
-	MOVL  (R10)(BX*4), R9
-
-l58:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
+l76:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
 	VBROADCASTSS (CX), Y0
-	XORL         R10, R10
+	XORL         R9, R9
 
-l59:
-	VMOVUPS     (SI)(R10*1), Y1
-	VFMADD231PS (R9)(R10*1), Y0, Y1
-	VMOVUPS     Y1, (SI)(R10*1)
-	VMOVUPS     (DI)(R10*1), Y1
-	VFMADD231PS (R8)(R10*1), Y0, Y1
-	VMOVUPS     Y1, (DI)(R10*1)
-	VMOVUPS     32(SI)(R10*1), Y1
-	VFMADD231PS 32(R9)(R10*1), Y0, Y1
-	VMOVUPS     Y1, 32(SI)(R10*1)
-	VMOVUPS     32(DI)(R10*1), Y1
-	VFMADD231PS 32(R8)(R10*1), Y0, Y1
-	VMOVUPS     Y1, 32(DI)(R10*1)
-	ADDQ        $0x00000040, R10
-	CMPQ        R10, DX
-	JB          l59
+l77:
+	VMOVUPS     (BX)(R9*1), Y1
+	VFMADD231PS (R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (BX)(R9*1)
+	VMOVUPS     (SI)(R9*1), Y1
+	VFMADD231PS (DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (SI)(R9*1)
+	VMOVUPS     32(BX)(R9*1), Y1
+	VFMADD231PS 32(R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(BX)(R9*1)
+	VMOVUPS     32(SI)(R9*1), Y1
+	VFMADD231PS 32(DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(SI)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l77
 	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l54
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l72
 	VZEROUPPER
 	RET
 
@@ -812,79 +1057,78 @@ l59:
 TEXT ·l1SlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l60:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l78:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l79
+	MOVL  (SI)(DX*4), BX
+
+l79:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l61
-	MOVL  (DI)(BX*4), SI
+	JZ    l80
+	MOVL  (DI)(DX*4), SI
 
-l61:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
+l80:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l62
-	MOVL  (R8)(BX*4), DI
+	JZ    l81
+	MOVL  (R8)(DX*4), DI
 
-l62:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
+l81:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l63
-	MOVL  (R9)(BX*4), R8
+	JZ    l82
+	MOVL  (R9)(DX*4), R8
 
-l63:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l64
-	MOVL  (R10)(BX*4), R9
-
-l64:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
+l82:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
 	VBROADCASTSS (CX), Y0
-	XORL         R10, R10
+	XORL         R9, R9
 
-l65:
-	VMOVUPS (R8)(R10*1), Y1
-	VSUBPS  (R9)(R10*1), Y1, Y1
+l83:
+	VMOVUPS (DI)(R9*1), Y1
+	VSUBPS  (R8)(R9*1), Y1, Y1
 	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
 	VXORPS  Y2, Y0, Y2
 	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
 	VANDPS  Y2, Y1, Y1
-	VMOVUPS (SI)(R10*1), Y2
+	VMOVUPS (BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, (SI)(R10*1)
-	VADDPS  (DI)(R10*1), Y1, Y1
-	VMOVUPS Y1, (DI)(R10*1)
-	VMOVUPS 32(R8)(R10*1), Y1
-	VSUBPS  32(R9)(R10*1), Y1, Y1
+	VMOVUPS Y2, (BX)(R9*1)
+	VADDPS  (SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, (SI)(R9*1)
+	VMOVUPS 32(DI)(R9*1), Y1
+	VSUBPS  32(R8)(R9*1), Y1, Y1
 	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
 	VXORPS  Y2, Y0, Y2
 	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
 	VANDPS  Y2, Y1, Y1
-	VMOVUPS 32(SI)(R10*1), Y2
+	VMOVUPS 32(BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, 32(SI)(R10*1)
-	VADDPS  32(DI)(R10*1), Y1, Y1
-	VMOVUPS Y1, 32(DI)(R10*1)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, DX
-	JB      l65
+	VMOVUPS Y2, 32(BX)(R9*1)
+	VADDPS  32(SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, 32(SI)(R9*1)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, 128(AX)
+	JB      l83
 	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, 120(AX)
-	JB      l60
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l78
 	VZEROUPPER
 	RET
 
@@ -913,75 +1157,74 @@ GLOBL lanes8000000080000000<>(SB), RODATA|NOPTR, $64
 TEXT ·squaredL2SlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l66:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l84:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l85
+	MOVL  (SI)(DX*4), BX
+
+l85:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l67
-	MOVL  (DI)(BX*4), SI
+	JZ    l86
+	MOVL  (DI)(DX*4), SI
 
-l67:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
+l86:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l68
-	MOVL  (R8)(BX*4), DI
+	JZ    l87
+	MOVL  (R8)(DX*4), DI
 
-l68:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
+l87:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l69
-	MOVL  (R9)(BX*4), R8
+	JZ    l88
+	MOVL  (R9)(DX*4), R8
 
-l69:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l70
-	MOVL  (R10)(BX*4), R9
-
-l70:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
+l88:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
 	VBROADCASTSS (CX), Y0
-	XORL         R10, R10
+	XORL         R9, R9
 
-l71:
-	VMOVUPS (R8)(R10*1), Y1
-	VSUBPS  (R9)(R10*1), Y1, Y1
+l89:
+	VMOVUPS (DI)(R9*1), Y1
+	VSUBPS  (R8)(R9*1), Y1, Y1
 	VADDPS  Y1, Y1, Y1
 	VMULPS  Y0, Y1, Y1
-	VMOVUPS (SI)(R10*1), Y2
+	VMOVUPS (BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, (SI)(R10*1)
-	VADDPS  (DI)(R10*1), Y1, Y1
-	VMOVUPS Y1, (DI)(R10*1)
-	VMOVUPS 32(R8)(R10*1), Y1
-	VSUBPS  32(R9)(R10*1), Y1, Y1
+	VMOVUPS Y2, (BX)(R9*1)
+	VADDPS  (SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, (SI)(R9*1)
+	VMOVUPS 32(DI)(R9*1), Y1
+	VSUBPS  32(R8)(R9*1), Y1, Y1
 	VADDPS  Y1, Y1, Y1
 	VMULPS  Y0, Y1, Y1
-	VMOVUPS 32(SI)(R10*1), Y2
+	VMOVUPS 32(BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, 32(SI)(R10*1)
-	VADDPS  32(DI)(R10*1), Y1, Y1
-	VMOVUPS Y1, 32(DI)(R10*1)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, DX
-	JB      l71
+	VMOVUPS Y2, 32(BX)(R9*1)
+	VADDPS  32(SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, 32(SI)(R9*1)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, 128(AX)
+	JB      l89
 	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, 120(AX)
-	JB      l66
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l84
 	VZEROUPPER
 	RET
 
@@ -990,52 +1233,51 @@ l71:
 TEXT ·modulusSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l72:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l90:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l91
+	MOVL  (SI)(DX*4), BX
+
+l91:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l73
-	MOVL  (DI)(BX*4), SI
+	JZ    l92
+	MOVL  (DI)(DX*4), SI
 
-l73:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
+l92:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l74
-	MOVL  (R8)(BX*4), DI
+	JZ    l93
+	MOVL  (R8)(DX*4), DI
 
-l74:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
+l93:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l75
-	MOVL  (R9)(BX*4), R8
+	JZ    l94
+	MOVL  (R9)(DX*4), R8
 
-l75:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l76
-	MOVL  (R10)(BX*4), R9
-
-l76:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
+l94:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
 	VBROADCASTSS (CX), Y0
-	XORL         R10, R10
+	XORL         R9, R9
 
-l77:
-	VMOVUPS   (R8)(R10*1), Y1
-	VSUBPS    (R9)(R10*1), Y1, Y1
+l95:
+	VMOVUPS   (DI)(R9*1), Y1
+	VSUBPS    (R8)(R9*1), Y1, Y1
 	VMULPS    Y0, Y1, Y2
 	VMULPS    Y1, Y1, Y1
 	VPERMILPS $0xb1, Y1, Y3
@@ -1043,13 +1285,13 @@ l77:
 	VADDPS    lanes0da242600da24260<>+0(SB), Y1, Y1
 	VRSQRTPS  Y1, Y1
 	VMULPS    Y1, Y2, Y1
-	VMOVUPS   (SI)(R10*1), Y2
+	VMOVUPS   (BX)(R9*1), Y2
 	VSUBPS    Y1, Y2, Y2
-	VMOVUPS   Y2, (SI)(R10*1)
-	VADDPS    (DI)(R10*1), Y1, Y1
-	VMOVUPS   Y1, (DI)(R10*1)
-	VMOVUPS   32(R8)(R10*1), Y1
-	VSUBPS    32(R9)(R10*1), Y1, Y1
+	VMOVUPS   Y2, (BX)(R9*1)
+	VADDPS    (SI)(R9*1), Y1, Y1
+	VMOVUPS   Y1, (SI)(R9*1)
+	VMOVUPS   32(DI)(R9*1), Y1
+	VSUBPS    32(R8)(R9*1), Y1, Y1
 	VMULPS    Y0, Y1, Y2
 	VMULPS    Y1, Y1, Y1
 	VPERMILPS $0xb1, Y1, Y3
@@ -1057,18 +1299,18 @@ l77:
 	VADDPS    lanes0da242600da24260<>+0(SB), Y1, Y1
 	VRSQRTPS  Y1, Y1
 	VMULPS    Y1, Y2, Y1
-	VMOVUPS   32(SI)(R10*1), Y2
+	VMOVUPS   32(BX)(R9*1), Y2
 	VSUBPS    Y1, Y2, Y2
-	VMOVUPS   Y2, 32(SI)(R10*1)
-	VADDPS    32(DI)(R10*1), Y1, Y1
-	VMOVUPS   Y1, 32(DI)(R10*1)
-	ADDQ      $0x00000040, R10
-	CMPQ      R10, DX
-	JB        l77
+	VMOVUPS   Y2, 32(BX)(R9*1)
+	VADDPS    32(SI)(R9*1), Y1, Y1
+	VMOVUPS   Y1, 32(SI)(R9*1)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, 128(AX)
+	JB        l95
 	ADDQ      104(AX), CX
-	ADDQ      $0x00000001, BX
-	CMPQ      BX, 120(AX)
-	JB        l72
+	ADDQ      $0x00000001, DX
+	CMPQ      DX, 120(AX)
+	JB        l90
 	VZEROUPPER
 	RET
 
@@ -1077,51 +1319,50 @@ l77:
 TEXT ·cubeSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l78:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l96:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l97
+	MOVL  (SI)(DX*4), BX
+
+l97:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l79
-	MOVL  (DI)(BX*4), SI
+	JZ    l98
+	MOVL  (DI)(DX*4), SI
 
-l79:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l80
-	MOVL  (R8)(BX*4), DI
-
-l80:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
+l98:
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Y0
-	XORL         R8, R8
+	XORL         DI, DI
 
-l81:
-	VMOVUPS     (DI)(R8*1), Y1
+l99:
+	VMOVUPS     (SI)(DI*1), Y1
 	VANDPS      lanes7fffffff7fffffff<>+0(SB), Y1, Y2
 	VMULPS      Y1, Y2, Y1
-	VMOVUPS     (SI)(R8*1), Y2
+	VMOVUPS     (BX)(DI*1), Y2
 	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (SI)(R8*1)
-	VMOVUPS     32(DI)(R8*1), Y1
+	VMOVUPS     Y2, (BX)(DI*1)
+	VMOVUPS     32(SI)(DI*1), Y1
 	VANDPS      lanes7fffffff7fffffff<>+0(SB), Y1, Y2
 	VMULPS      Y1, Y2, Y1
-	VMOVUPS     32(SI)(R8*1), Y2
+	VMOVUPS     32(BX)(DI*1), Y2
 	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, 32(SI)(R8*1)
-	ADDQ        $0x00000040, R8
-	CMPQ        R8, DX
-	JB          l81
+	VMOVUPS     Y2, 32(BX)(DI*1)
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, 128(AX)
+	JB          l99
 	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l78
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l96
 	VZEROUPPER
 	RET
 
@@ -1130,59 +1371,58 @@ l81:
 TEXT ·complexCubeSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l82:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l100:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l101
+	MOVL  (SI)(DX*4), BX
+
+l101:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l83
-	MOVL  (DI)(BX*4), SI
+	JZ    l102
+	MOVL  (DI)(DX*4), SI
 
-l83:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l84
-	MOVL  (R8)(BX*4), DI
-
-l84:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
+l102:
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Y0
-	XORL         R8, R8
+	XORL         DI, DI
 
-l85:
-	VMOVUPS     (DI)(R8*1), Y1
+l103:
+	VMOVUPS     (SI)(DI*1), Y1
 	VMULPS      Y1, Y1, Y2
 	VPERMILPS   $0xb1, Y2, Y3
 	VADDPS      Y3, Y2, Y2
 	VADDPS      lanes0da242600da24260<>+0(SB), Y2, Y2
 	VSQRTPS     Y2, Y2
 	VMULPS      Y1, Y2, Y1
-	VMOVUPS     (SI)(R8*1), Y2
+	VMOVUPS     (BX)(DI*1), Y2
 	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, (SI)(R8*1)
-	VMOVUPS     32(DI)(R8*1), Y1
+	VMOVUPS     Y2, (BX)(DI*1)
+	VMOVUPS     32(SI)(DI*1), Y1
 	VMULPS      Y1, Y1, Y2
 	VPERMILPS   $0xb1, Y2, Y3
 	VADDPS      Y3, Y2, Y2
 	VADDPS      lanes0da242600da24260<>+0(SB), Y2, Y2
 	VSQRTPS     Y2, Y2
 	VMULPS      Y1, Y2, Y1
-	VMOVUPS     32(SI)(R8*1), Y2
+	VMOVUPS     32(BX)(DI*1), Y2
 	VFMADD231PS Y0, Y1, Y2
-	VMOVUPS     Y2, 32(SI)(R8*1)
-	ADDQ        $0x00000040, R8
-	CMPQ        R8, DX
-	JB          l85
+	VMOVUPS     Y2, 32(BX)(DI*1)
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, 128(AX)
+	JB          l103
 	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l82
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l100
 	VZEROUPPER
 	RET
 
@@ -1190,38 +1430,37 @@ l85:
 // Requires: AVX
 TEXT ·negatedRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l86:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l87
-	MOVL  (SI)(DX*4), BX
+l104:
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
+	JZ    l105
+	MOVL  (BX)(CX*4), DX
 
-l87:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	XORL  SI, SI
+l105:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	XORL  BX, BX
 
-l88:
-	VMOVUPS (BX)(SI*1), Y0
+l106:
+	VMOVUPS (DX)(BX*1), Y0
 	VANDPS  lanes7fffffff7fffffff<>+0(SB), Y0, Y0
 	VSQRTPS Y0, Y0
 	VXORPS  lanes8000000080000000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, (BX)(SI*1)
-	VMOVUPS 32(BX)(SI*1), Y0
+	VMOVUPS Y0, (DX)(BX*1)
+	VMOVUPS 32(DX)(BX*1), Y0
 	VANDPS  lanes7fffffff7fffffff<>+0(SB), Y0, Y0
 	VSQRTPS Y0, Y0
 	VXORPS  lanes8000000080000000<>+0(SB), Y0, Y0
-	VMOVUPS Y0, 32(BX)(SI*1)
-	ADDQ    $0x00000040, SI
-	CMPQ    SI, CX
-	JB      l88
-	ADDQ    $0x00000001, DX
-	CMPQ    DX, 120(AX)
-	JB      l86
+	VMOVUPS Y0, 32(DX)(BX*1)
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, 128(AX)
+	JB      l106
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 120(AX)
+	JB      l104
 	VZEROUPPER
 	RET
 
@@ -1229,51 +1468,50 @@ l88:
 // Requires: AVX
 TEXT ·throughRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l89:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
+l107:
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
+	JZ    l108
+	MOVL  (BX)(CX*4), DX
+
+l108:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	MOVQ  32(AX), SI
 	TESTQ SI, SI
-	JZ    l90
-	MOVL  (SI)(DX*4), BX
+	JZ    l109
+	MOVL  (SI)(CX*4), BX
 
-l90:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, SI
-	MOVQ  32(AX), DI
-	TESTQ DI, DI
-	JZ    l91
-	MOVL  (DI)(DX*4), SI
+l109:
+	IMULQ 40(AX), BX
+	ADDQ  24(AX), BX
+	XORL  SI, SI
 
-l91:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	XORL  DI, DI
-
-l92:
-	VMOVUPS (SI)(DI*1), Y0
-	VMOVUPS (BX)(DI*1), Y1
+l110:
+	VMOVUPS (BX)(SI*1), Y0
+	VMOVUPS (DX)(SI*1), Y1
 	VMULPS  lanesbf000000bf000000<>+0(SB), Y1, Y1
 	VDIVPS  Y0, Y1, Y1
 	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y0, Y0
 	VANDPS  Y1, Y0, Y0
-	VMOVUPS Y0, (BX)(DI*1)
-	VMOVUPS 32(SI)(DI*1), Y0
-	VMOVUPS 32(BX)(DI*1), Y1
+	VMOVUPS Y0, (DX)(SI*1)
+	VMOVUPS 32(BX)(SI*1), Y0
+	VMOVUPS 32(DX)(SI*1), Y1
 	VMULPS  lanesbf000000bf000000<>+0(SB), Y1, Y1
 	VDIVPS  Y0, Y1, Y1
 	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y0, Y0
 	VANDPS  Y1, Y0, Y0
-	VMOVUPS Y0, 32(BX)(DI*1)
-	ADDQ    $0x00000040, DI
-	CMPQ    DI, CX
-	JB      l92
-	ADDQ    $0x00000001, DX
-	CMPQ    DX, 120(AX)
-	JB      l89
+	VMOVUPS Y0, 32(DX)(SI*1)
+	ADDQ    $0x00000040, SI
+	CMPQ    SI, 128(AX)
+	JB      l110
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 120(AX)
+	JB      l107
 	VZEROUPPER
 	RET
 
@@ -1292,31 +1530,30 @@ GLOBL lanesbf000000bf000000<>(SB), RODATA|NOPTR, $64
 TEXT ·maxAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l93:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l94
-	MOVL  (DI)(BX*4), SI
+l111:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l112
+	MOVL  (SI)(DX*4), BX
 
-l94:
-	IMULQ   16(AX), SI
-	ADDQ    (AX), SI
+l112:
+	IMULQ   16(AX), BX
+	ADDQ    (AX), BX
 	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Y0
 	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Y1
-	XORL    DI, DI
+	XORL    SI, SI
 
-l95:
-	VMOVUPS      (SI)(DI*1), Y2
+l113:
+	VMOVUPS      (BX)(SI*1), Y2
 	VMAXPS       Y0, Y2, Y0
-	VMOVUPS      32(SI)(DI*1), Y2
+	VMOVUPS      32(BX)(SI*1), Y2
 	VMAXPS       Y1, Y2, Y1
-	ADDQ         $0x00000040, DI
-	CMPQ         DI, DX
-	JB           l95
+	ADDQ         $0x00000040, SI
+	CMPQ         SI, 128(AX)
+	JB           l113
 	VMAXPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPS       X1, X0, X1
@@ -1326,9 +1563,9 @@ l95:
 	VMAXPS       X0, X1, X1
 	VMOVSS       X1, (CX)
 	ADDQ         $0x00000004, CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l93
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l111
 	VZEROUPPER
 	RET
 
@@ -1348,46 +1585,45 @@ TEXT ·hingeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l96:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
-	JZ    l97
-	MOVL  (R8)(SI*4), DI
+l114:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l115
+	MOVL  (DI)(BX*4), SI
 
-l97:
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+l115:
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
 	VBROADCASTSS (CX), Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	XORL         R8, R8
+	XORL         DI, DI
 
-l98:
-	VADDPS       (DI)(R8*1), Y0, Y5
+l116:
+	VADDPS       (SI)(DI*1), Y0, Y5
 	VCMPPS       $0x1e, lanes0000000000000000<>+0(SB), Y5, Y6
 	VANDPS       lanes3f8000003f800000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, (DI)(R8*1)
+	VMOVUPS      Y6, (SI)(DI*1)
 	VXORPS       Y7, Y7, Y7
 	VMAXPS       Y5, Y7, Y5
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
-	VADDPS       32(DI)(R8*1), Y0, Y5
+	VADDPS       32(SI)(DI*1), Y0, Y5
 	VCMPPS       $0x1e, lanes0000000000000000<>+0(SB), Y5, Y6
 	VANDPS       lanes3f8000003f800000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, 32(DI)(R8*1)
+	VMOVUPS      Y6, 32(SI)(DI*1)
 	VXORPS       Y7, Y7, Y7
 	VMAXPS       Y5, Y7, Y5
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y6, Y4, Y4
-	ADDQ         $0x00000040, R8
-	CMPQ         R8, BX
-	JB           l98
+	ADDQ         $0x00000040, DI
+	CMPQ         DI, 128(AX)
+	JB           l116
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1406,9 +1642,9 @@ l98:
 	VMOVSS       X1, 4(DX)
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000008, DX
-	ADDQ         $0x00000001, SI
-	CMPQ         SI, 120(AX)
-	JB           l96
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l114
 	VZEROUPPER
 	RET
 
@@ -1428,36 +1664,35 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l99:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l117:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l118
+	MOVL  (DI)(BX*4), SI
+
+l118:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l100
-	MOVL  (R8)(SI*4), DI
+	JZ    l119
+	MOVL  (R8)(BX*4), DI
 
-l100:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l101
-	MOVL  (R9)(SI*4), R8
-
-l101:
-	IMULQ        40(AX), R8
-	ADDQ         24(AX), R8
+l119:
+	IMULQ        40(AX), DI
+	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
-	XORL         R9, R9
+	XORL         R8, R8
 
-l102:
-	VMOVUPS      (R8)(R9*1), Y4
+l120:
+	VMOVUPS      (DI)(R8*1), Y4
 	VSUBPS       Y0, Y4, Y4
 	VMULPS       Y1, Y4, Y4
 	VMOVUPS      lanes4b4000004b400000<>+0(SB), Y5
@@ -1476,9 +1711,9 @@ l102:
 	VPADDD       Y5, Y6, Y5
 	VCMPPS       $0x15, lanesc1f00000c1f00000<>+0(SB), Y4, Y4
 	VANDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, (DI)(R9*1)
+	VMOVUPS      Y4, (SI)(R8*1)
 	VADDPS       Y4, Y2, Y2
-	VMOVUPS      32(R8)(R9*1), Y4
+	VMOVUPS      32(DI)(R8*1), Y4
 	VSUBPS       Y0, Y4, Y4
 	VMULPS       Y1, Y4, Y4
 	VMOVUPS      lanes4b4000004b400000<>+0(SB), Y5
@@ -1497,11 +1732,11 @@ l102:
 	VPADDD       Y5, Y6, Y5
 	VCMPPS       $0x15, lanesc1f00000c1f00000<>+0(SB), Y4, Y4
 	VANDPS       Y5, Y4, Y4
-	VMOVUPS      Y4, 32(DI)(R9*1)
+	VMOVUPS      Y4, 32(SI)(R8*1)
 	VADDPS       Y4, Y3, Y3
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, BX
-	JB           l102
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
+	JB           l120
 	VADDPS       Y3, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1512,9 +1747,9 @@ l102:
 	VMOVSS       X1, (DX)
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000004, DX
-	ADDQ         $0x00000001, SI
-	CMPQ         SI, 120(AX)
-	JB           l99
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l117
 	VZEROUPPER
 	RET
 
@@ -1604,37 +1839,36 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l103:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l121:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l122
+	MOVL  (DI)(BX*4), SI
+
+l122:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l104
-	MOVL  (R8)(SI*4), DI
+	JZ    l123
+	MOVL  (R8)(BX*4), DI
 
-l104:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l105
-	MOVL  (R9)(SI*4), R8
-
-l105:
-	IMULQ        40(AX), R8
-	ADDQ         24(AX), R8
+l123:
+	IMULQ        40(AX), DI
+	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
-	XORL         R9, R9
+	XORL         R8, R8
 
-l106:
-	VADDPS       (DI)(R9*1), Y0, Y4
-	VMULPS       (R8)(R9*1), Y1, Y5
+l124:
+	VADDPS       (SI)(R8*1), Y0, Y4
+	VMULPS       (DI)(R8*1), Y1, Y5
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y4, Y6
 	VXORPS       lanes8000000080000000<>+0(SB), Y6, Y6
 	VMOVUPS      lanes4b4000004b400000<>+0(SB), Y7
@@ -1673,9 +1907,9 @@ l106:
 	VADDPS       lanes3f8000003f800000<>+0(SB), Y6, Y6
 	VDIVPS       Y6, Y4, Y4
 	VMULPS       Y4, Y5, Y4
-	VMOVUPS      Y4, (DI)(R9*1)
-	VADDPS       32(DI)(R9*1), Y0, Y4
-	VMULPS       32(R8)(R9*1), Y1, Y5
+	VMOVUPS      Y4, (SI)(R8*1)
+	VADDPS       32(SI)(R8*1), Y0, Y4
+	VMULPS       32(DI)(R8*1), Y1, Y5
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y4, Y6
 	VXORPS       lanes8000000080000000<>+0(SB), Y6, Y6
 	VMOVUPS      lanes4b4000004b400000<>+0(SB), Y7
@@ -1714,10 +1948,10 @@ l106:
 	VADDPS       lanes3f8000003f800000<>+0(SB), Y6, Y6
 	VDIVPS       Y6, Y4, Y4
 	VMULPS       Y4, Y5, Y4
-	VMOVUPS      Y4, 32(DI)(R9*1)
-	ADDQ         $0x00000040, R9
-	CMPQ         R9, BX
-	JB           l106
+	VMOVUPS      Y4, 32(SI)(R8*1)
+	ADDQ         $0x00000040, R8
+	CMPQ         R8, 128(AX)
+	JB           l124
 	VADDPS       Y3, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1728,9 +1962,9 @@ l106:
 	VMOVSS       X1, (DX)
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000004, DX
-	ADDQ         $0x00000001, SI
-	CMPQ         SI, 120(AX)
-	JB           l103
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l121
 	VZEROUPPER
 	RET
 
@@ -1799,93 +2033,92 @@ GLOBL lanes3f2aaaab3f2aaaab<>(SB), RODATA|NOPTR, $64
 TEXT ·adagradAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l107:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    8(AX), R8
-	TESTQ   R8, R8
-	JZ      l108
-	MOVL    (R8)(SI*4), DI
+l125:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l126
+	MOVL    (DI)(BX*4), SI
 
-l108:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l109
-	MOVL  (R9)(SI*4), R8
-
-l109:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
-	JZ    l110
-	MOVL  (R9)(BX*4), SI
-
-l110:
+l126:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l127
+	MOVL  (R8)(BX*4), DI
+
+l127:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l128
+	MOVL  (R8)(DX*4), BX
+
+l128:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l129
+	MOVL  (R9)(DX*4), R8
+
+l129:
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l111
-	MOVL  (R10)(BX*4), R9
+	JZ    l130
+	MOVL  (R10)(DX*4), R9
 
-l111:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
-	JZ    l112
-	MOVL  (R11)(BX*4), R10
-
-l112:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+l130:
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
-	XORL         R11, R11
+	XORL         R10, R10
 
-l113:
-	PREFETCHT0   (DI)(R11*1)
-	PREFETCHT0   (R8)(R11*1)
-	VMOVUPS      (R9)(R11*1), Y2
-	VMOVUPS      (R10)(R11*1), Y3
+l131:
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	VMOVUPS      (R8)(R10*1), Y2
+	VMOVUPS      (R9)(R10*1), Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VMOVUPS      Y3, (R10)(R11*1)
-	VMOVUPS      (SI)(R11*1), Y4
+	VMOVUPS      Y3, (R9)(R10*1)
+	VMOVUPS      (BX)(R10*1), Y4
 	VSQRTPS      Y3, Y3
 	VADDPS       Y1, Y3, Y3
 	VDIVPS       Y3, Y2, Y2
 	VFNMADD231PS Y2, Y0, Y4
-	VMOVUPS      Y4, (SI)(R11*1)
-	VMOVUPS      32(R9)(R11*1), Y2
-	VMOVUPS      32(R10)(R11*1), Y3
+	VMOVUPS      Y4, (BX)(R10*1)
+	VMOVUPS      32(R8)(R10*1), Y2
+	VMOVUPS      32(R9)(R10*1), Y3
 	VFMADD231PS  Y2, Y2, Y3
-	VMOVUPS      Y3, 32(R10)(R11*1)
-	VMOVUPS      32(SI)(R11*1), Y4
+	VMOVUPS      Y3, 32(R9)(R10*1)
+	VMOVUPS      32(BX)(R10*1), Y4
 	VSQRTPS      Y3, Y3
 	VADDPS       Y1, Y3, Y3
 	VDIVPS       Y3, Y2, Y2
 	VFNMADD231PS Y2, Y0, Y4
-	VMOVUPS      Y4, 32(SI)(R11*1)
-	ADDQ         $0x00000040, R11
-	CMPQ         R11, DX
-	JB           l113
+	VMOVUPS      Y4, 32(BX)(R10*1)
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, 128(AX)
+	JB           l131
 	ADDQ         104(AX), CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l107
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l125
 	VZEROUPPER
 	RET
 
@@ -1894,73 +2127,72 @@ l113:
 TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l114:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    8(AX), R8
-	TESTQ   R8, R8
-	JZ      l115
-	MOVL    (R8)(SI*4), DI
+l132:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l133
+	MOVL    (DI)(BX*4), SI
 
-l115:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l116
-	MOVL  (R9)(SI*4), R8
-
-l116:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
-	JZ    l117
-	MOVL  (R9)(BX*4), SI
-
-l117:
+l133:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l134
+	MOVL  (R8)(BX*4), DI
+
+l134:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l135
+	MOVL  (R8)(DX*4), BX
+
+l135:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l136
+	MOVL  (R9)(DX*4), R8
+
+l136:
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l118
-	MOVL  (R10)(BX*4), R9
+	JZ    l137
+	MOVL  (R10)(DX*4), R9
 
-l118:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
-	JZ    l119
-	MOVL  (R11)(BX*4), R10
-
-l119:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+l137:
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
 	VBROADCASTSS 8(CX), Y2
 	VBROADCASTSS 12(CX), Y3
-	XORL         R11, R11
+	XORL         R10, R10
 
-l120:
-	PREFETCHT0   (DI)(R11*1)
-	PREFETCHT0   (R8)(R11*1)
-	VMOVUPS      (R9)(R11*1), Y4
-	VMOVUPS      (R10)(R11*1), Y5
-	MOVQ         R10, R12
-	ADDQ         128(AX), R12
-	VMOVUPS      (R12)(R11*1), Y6
+l138:
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	VMOVUPS      (R8)(R10*1), Y4
+	VMOVUPS      (R9)(R10*1), Y5
+	MOVQ         R9, R11
+	ADDQ         128(AX), R11
+	VMOVUPS      (R11)(R10*1), Y6
 	VSUBPS       Y5, Y4, Y7
 	VMOVUPS      Y5, Y5
 	VFMADD231PS  Y2, Y7, Y5
@@ -1968,19 +2200,19 @@ l120:
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y6, Y6
 	VFMADD231PS  Y3, Y4, Y6
-	VMOVUPS      Y5, (R10)(R11*1)
-	VMOVUPS      Y6, (R12)(R11*1)
-	VMOVUPS      (SI)(R11*1), Y4
+	VMOVUPS      Y5, (R9)(R10*1)
+	VMOVUPS      Y6, (R11)(R10*1)
+	VMOVUPS      (BX)(R10*1), Y4
 	VSQRTPS      Y6, Y6
 	VADDPS       Y1, Y6, Y6
 	VDIVPS       Y6, Y5, Y5
 	VFNMADD231PS Y5, Y0, Y4
-	VMOVUPS      Y4, (SI)(R11*1)
-	VMOVUPS      32(R9)(R11*1), Y4
-	VMOVUPS      32(R10)(R11*1), Y5
-	MOVQ         R10, R12
-	ADDQ         128(AX), R12
-	VMOVUPS      32(R12)(R11*1), Y6
+	VMOVUPS      Y4, (BX)(R10*1)
+	VMOVUPS      32(R8)(R10*1), Y4
+	VMOVUPS      32(R9)(R10*1), Y5
+	MOVQ         R9, R11
+	ADDQ         128(AX), R11
+	VMOVUPS      32(R11)(R10*1), Y6
 	VSUBPS       Y5, Y4, Y7
 	VMOVUPS      Y5, Y5
 	VFMADD231PS  Y2, Y7, Y5
@@ -1988,21 +2220,21 @@ l120:
 	VSUBPS       Y6, Y4, Y4
 	VMOVUPS      Y6, Y6
 	VFMADD231PS  Y3, Y4, Y6
-	VMOVUPS      Y5, 32(R10)(R11*1)
-	VMOVUPS      Y6, 32(R12)(R11*1)
-	VMOVUPS      32(SI)(R11*1), Y4
+	VMOVUPS      Y5, 32(R9)(R10*1)
+	VMOVUPS      Y6, 32(R11)(R10*1)
+	VMOVUPS      32(BX)(R10*1), Y4
 	VSQRTPS      Y6, Y6
 	VADDPS       Y1, Y6, Y6
 	VDIVPS       Y6, Y5, Y5
 	VFNMADD231PS Y5, Y0, Y4
-	VMOVUPS      Y4, 32(SI)(R11*1)
-	ADDQ         $0x00000040, R11
-	CMPQ         R11, DX
-	JB           l120
+	VMOVUPS      Y4, 32(BX)(R10*1)
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, 128(AX)
+	JB           l138
 	ADDQ         104(AX), CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l114
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l132
 	VZEROUPPER
 	RET
 
@@ -2010,70 +2242,69 @@ l120:
 // Requires: AVX, CMOV, MMX+
 TEXT ·extendAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l121:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    56(AX), DI
-	TESTQ   DI, DI
-	JZ      l122
-	MOVL    (DI)(BX*4), SI
+l139:
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    56(AX), SI
+	TESTQ   SI, SI
+	JZ      l140
+	MOVL    (SI)(DX*4), BX
 
-l122:
-	IMULQ 64(AX), SI
-	ADDQ  48(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
+l140:
+	IMULQ 64(AX), BX
+	ADDQ  48(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l141
+	MOVL  (SI)(CX*4), DX
+
+l141:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l123
-	MOVL  (DI)(DX*4), BX
+	JZ    l142
+	MOVL  (DI)(CX*4), SI
 
-l123:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
+l142:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  CX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l124
-	MOVL  (R8)(DX*4), DI
+	JZ    l143
+	MOVL  (R8)(CX*4), DI
 
-l124:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  DX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l125
-	MOVL  (R9)(DX*4), R8
+l143:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	XORL  R8, R8
 
-l125:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	XORL  R9, R9
-
-l126:
-	PREFETCHT0 (SI)(R9*1)
-	VMOVUPS    (R8)(R9*1), Y0
-	VMINPS     (BX)(R9*1), Y0, Y1
-	VMOVUPS    Y1, (BX)(R9*1)
-	VMAXPS     (DI)(R9*1), Y0, Y0
-	VMOVUPS    Y0, (DI)(R9*1)
-	VMOVUPS    32(R8)(R9*1), Y0
-	VMINPS     32(BX)(R9*1), Y0, Y1
-	VMOVUPS    Y1, 32(BX)(R9*1)
-	VMAXPS     32(DI)(R9*1), Y0, Y0
-	VMOVUPS    Y0, 32(DI)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, CX
-	JB         l126
-	ADDQ       $0x00000001, DX
-	CMPQ       DX, 120(AX)
-	JB         l121
+l144:
+	PREFETCHT0 (BX)(R8*1)
+	VMOVUPS    (DI)(R8*1), Y0
+	VMINPS     (DX)(R8*1), Y0, Y1
+	VMOVUPS    Y1, (DX)(R8*1)
+	VMAXPS     (SI)(R8*1), Y0, Y0
+	VMOVUPS    Y0, (SI)(R8*1)
+	VMOVUPS    32(DI)(R8*1), Y0
+	VMINPS     32(DX)(R8*1), Y0, Y1
+	VMOVUPS    Y1, 32(DX)(R8*1)
+	VMAXPS     32(SI)(R8*1), Y0, Y0
+	VMOVUPS    Y0, 32(SI)(R8*1)
+	ADDQ       $0x00000040, R8
+	CMPQ       R8, 128(AX)
+	JB         l144
+	ADDQ       $0x00000001, CX
+	CMPQ       CX, 120(AX)
+	JB         l139
 	VZEROUPPER
 	RET
 
@@ -2083,57 +2314,56 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l127:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l145:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l146
+	MOVL  (DI)(BX*4), SI
+
+l146:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l128
-	MOVL  (R8)(SI*4), DI
+	JZ    l147
+	MOVL  (R8)(BX*4), DI
 
-l128:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
+l147:
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  BX, R8
+	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l129
-	MOVL  (R9)(SI*4), R8
+	JZ    l148
+	MOVL  (R9)(BX*4), R8
 
-l129:
-	IMULQ 40(AX), R8
-	ADDQ  24(AX), R8
-	MOVQ  SI, R9
-	MOVQ  56(AX), R10
-	TESTQ R10, R10
-	JZ    l130
-	MOVL  (R10)(SI*4), R9
-
-l130:
-	IMULQ        64(AX), R9
-	ADDQ         48(AX), R9
+l148:
+	IMULQ        64(AX), R8
+	ADDQ         48(AX), R8
 	VBROADCASTSS (CX), Y0
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	XORL         R10, R10
+	XORL         R9, R9
 
-l131:
-	VMOVUPS      (R8)(R10*1), Y5
-	VSUBPS       (R9)(R10*1), Y5, Y5
+l149:
+	VMOVUPS      (DI)(R9*1), Y5
+	VSUBPS       (R8)(R9*1), Y5, Y5
 	VMULPS       Y0, Y5, Y5
 	VMAXPS       lanes0000000000000000<>+0(SB), Y5, Y6
 	VMINPS       lanes437f0000437f0000<>+0(SB), Y6, Y6
 	VCVTPS2DQ    Y6, Y7
-	MOVQ         R10, R11
-	SHRQ         $0x02, R11
+	MOVQ         R9, R10
+	SHRQ         $0x02, R10
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKUSDW    X8, X7, X8
 	VPACKUSWB    X8, X8, X8
-	VMOVQ        X8, (DI)(R11*1)
+	VMOVQ        X8, (SI)(R10*1)
 	VCVTDQ2PS    Y7, Y7
 	VSUBPS       Y7, Y6, Y7
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y7, Y7
@@ -2141,18 +2371,18 @@ l131:
 	VSUBPS       Y6, Y5, Y5
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y2, Y2
-	VMOVUPS      32(R8)(R10*1), Y5
-	VSUBPS       32(R9)(R10*1), Y5, Y5
+	VMOVUPS      32(DI)(R9*1), Y5
+	VSUBPS       32(R8)(R9*1), Y5, Y5
 	VMULPS       Y0, Y5, Y5
 	VMAXPS       lanes0000000000000000<>+0(SB), Y5, Y6
 	VMINPS       lanes437f0000437f0000<>+0(SB), Y6, Y6
 	VCVTPS2DQ    Y6, Y7
-	MOVQ         R10, R11
-	SHRQ         $0x02, R11
+	MOVQ         R9, R10
+	SHRQ         $0x02, R10
 	VEXTRACTI128 $0x01, Y7, X8
 	VPACKUSDW    X8, X7, X8
 	VPACKUSWB    X8, X8, X8
-	VMOVQ        X8, 8(DI)(R11*1)
+	VMOVQ        X8, 8(SI)(R10*1)
 	VCVTDQ2PS    Y7, Y7
 	VSUBPS       Y7, Y6, Y7
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y7, Y7
@@ -2160,9 +2390,9 @@ l131:
 	VSUBPS       Y6, Y5, Y5
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y5, Y5
 	VADDPS       Y5, Y4, Y4
-	ADDQ         $0x00000040, R10
-	CMPQ         R10, BX
-	JB           l131
+	ADDQ         $0x00000040, R9
+	CMPQ         R9, 128(AX)
+	JB           l149
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -2181,9 +2411,9 @@ l131:
 	VMOVSS       X1, 4(DX)
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000008, DX
-	ADDQ         $0x00000001, SI
-	CMPQ         SI, 120(AX)
-	JB           l127
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, 120(AX)
+	JB           l145
 	VZEROUPPER
 	RET
 
@@ -2205,7 +2435,7 @@ TEXT ·dotTileAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x06, CX
 	XORL DX, DX
 
-l132:
+l150:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -2220,7 +2450,7 @@ l132:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    128(AX), BX
 	TESTQ   BX, BX
-	JZ      l133
+	JZ      l151
 	MOVQ    48(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
 	VMOVUPS 32(BX)(DX*1), Y1
@@ -2240,7 +2470,7 @@ l132:
 	VMOVUPS (BX)(DX*1), Y10
 	VMOVUPS 32(BX)(DX*1), Y11
 
-l133:
+l151:
 	MOVQ (AX), BX
 	MOVQ 8(AX), SI
 	MOVQ 16(AX), DI
@@ -2252,7 +2482,7 @@ l133:
 	ADDQ DX, R11
 	XORL R13, R13
 
-l134:
+l152:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (BX)(R12*1), Y14
@@ -2277,7 +2507,7 @@ l134:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, 112(AX)
-	JB           l134
+	JB           l152
 	MOVQ         48(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	VMOVUPS      Y1, 32(BX)(DX*1)
@@ -2298,7 +2528,7 @@ l134:
 	VMOVUPS      Y11, 32(BX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JB           l132
+	JB           l150
 	VZEROUPPER
 	RET
 
@@ -2310,7 +2540,7 @@ TEXT ·l1TileAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x06, CX
 	XORL DX, DX
 
-l135:
+l153:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -2325,7 +2555,7 @@ l135:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    128(AX), BX
 	TESTQ   BX, BX
-	JZ      l136
+	JZ      l154
 	MOVQ    48(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
 	VMOVUPS 32(BX)(DX*1), Y1
@@ -2345,7 +2575,7 @@ l135:
 	VMOVUPS (BX)(DX*1), Y10
 	VMOVUPS 32(BX)(DX*1), Y11
 
-l136:
+l154:
 	MOVQ (AX), BX
 	MOVQ 8(AX), SI
 	MOVQ 16(AX), DI
@@ -2357,7 +2587,7 @@ l136:
 	ADDQ DX, R11
 	XORL R13, R13
 
-l137:
+l155:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (BX)(R12*1), Y14
@@ -2406,7 +2636,7 @@ l137:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, 112(AX)
-	JB           l137
+	JB           l155
 	MOVQ         48(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	VMOVUPS      Y1, 32(BX)(DX*1)
@@ -2427,7 +2657,7 @@ l137:
 	VMOVUPS      Y11, 32(BX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JB           l135
+	JB           l153
 	VZEROUPPER
 	RET
 
@@ -2439,7 +2669,7 @@ TEXT ·squaredL2TileAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x06, CX
 	XORL DX, DX
 
-l138:
+l156:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -2454,7 +2684,7 @@ l138:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    128(AX), BX
 	TESTQ   BX, BX
-	JZ      l139
+	JZ      l157
 	MOVQ    48(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
 	VMOVUPS 32(BX)(DX*1), Y1
@@ -2474,7 +2704,7 @@ l138:
 	VMOVUPS (BX)(DX*1), Y10
 	VMOVUPS 32(BX)(DX*1), Y11
 
-l139:
+l157:
 	MOVQ (AX), BX
 	MOVQ 8(AX), SI
 	MOVQ 16(AX), DI
@@ -2486,7 +2716,7 @@ l139:
 	ADDQ DX, R11
 	XORL R13, R13
 
-l140:
+l158:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (BX)(R12*1), Y14
@@ -2523,7 +2753,7 @@ l140:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000001, R13
 	CMPQ         R13, 112(AX)
-	JB           l140
+	JB           l158
 	MOVQ         48(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	VMOVUPS      Y1, 32(BX)(DX*1)
@@ -2544,7 +2774,7 @@ l140:
 	VMOVUPS      Y11, 32(BX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JB           l138
+	JB           l156
 	VZEROUPPER
 	RET
 
@@ -2556,7 +2786,7 @@ TEXT ·modulusTileAVX2(SB), NOSPLIT, $0-8
 	SHLQ $0x06, CX
 	XORL DX, DX
 
-l141:
+l159:
 	VXORPS  Y0, Y0, Y0
 	VXORPS  Y1, Y1, Y1
 	VXORPS  Y2, Y2, Y2
@@ -2571,7 +2801,7 @@ l141:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    128(AX), BX
 	TESTQ   BX, BX
-	JZ      l142
+	JZ      l160
 	MOVQ    48(AX), BX
 	VMOVUPS (BX)(DX*1), Y0
 	VMOVUPS 32(BX)(DX*1), Y1
@@ -2591,7 +2821,7 @@ l141:
 	VMOVUPS (BX)(DX*1), Y10
 	VMOVUPS 32(BX)(DX*1), Y11
 
-l142:
+l160:
 	MOVQ (AX), BX
 	MOVQ 8(AX), SI
 	MOVQ 16(AX), DI
@@ -2603,7 +2833,7 @@ l142:
 	ADDQ DX, R11
 	XORL R13, R13
 
-l143:
+l161:
 	VBROADCASTSS (BX)(R12*1), Y12
 	VBROADCASTSS 4(BX)(R12*1), Y13
 	VSUBPS       (R11), Y12, Y14
@@ -2693,7 +2923,7 @@ l143:
 	ADDQ         $0x00000200, R11
 	ADDQ         $0x00000002, R13
 	CMPQ         R13, 112(AX)
-	JB           l143
+	JB           l161
 	MOVQ         48(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	VMOVUPS      Y1, 32(BX)(DX*1)
@@ -2714,7 +2944,7 @@ l143:
 	VMOVUPS      Y11, 32(BX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JB           l141
+	JB           l159
 	VZEROUPPER
 	RET
 
@@ -2731,7 +2961,7 @@ TEXT ·codeDistancesAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), R9
 	XORL R10, R10
 
-l144:
+l162:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2747,7 +2977,7 @@ l144:
 	MOVQ   R9, R11
 	XORL   R12, R12
 
-l145:
+l163:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      64(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -2783,7 +3013,7 @@ l145:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l145
+	JB           l163
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -2843,7 +3073,7 @@ l145:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l146:
+l164:
 	VMOVUPS      32(R11), Y12
 	VMOVUPS      96(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -2879,7 +3109,7 @@ l146:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l146
+	JB           l164
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -2939,7 +3169,7 @@ l146:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l147:
+l165:
 	VMOVUPS      128(R11), Y12
 	VMOVUPS      192(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -2975,7 +3205,7 @@ l147:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l147
+	JB           l165
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3035,7 +3265,7 @@ l147:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l148:
+l166:
 	VMOVUPS      160(R11), Y12
 	VMOVUPS      224(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -3071,7 +3301,7 @@ l148:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l148
+	JB           l166
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3121,7 +3351,7 @@ l148:
 	ADDQ         R11, R9
 	ADDQ         $0x00000080, R10
 	CMPQ         R10, 112(AX)
-	JB           l144
+	JB           l162
 	VZEROUPPER
 	RET
 
@@ -3137,7 +3367,7 @@ TEXT ·compareAVX2(SB), NOSPLIT, $0-8
 	MOVQ         24(AX), BX
 	XORL         SI, SI
 
-l149:
+l167:
 	VMOVUPS   (CX), Y2
 	VCMPPS    $0x1e, Y1, Y2, Y3
 	VMOVMSKPS Y3, DI
@@ -3155,7 +3385,7 @@ l149:
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000002, SI
 	CMPQ      SI, 32(AX)
-	JB        l149
+	JB        l167
 	VZEROUPPER
 	RET
 
@@ -3163,53 +3393,52 @@ l149:
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·copyAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l150:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    32(AX), DI
-	TESTQ   DI, DI
-	JZ      l151
-	MOVL    (DI)(BX*4), SI
+l168:
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    32(AX), SI
+	TESTQ   SI, SI
+	JZ      l169
+	MOVL    (SI)(DX*4), BX
 
-l151:
+l169:
+	IMULQ 40(AX), BX
+	ADDQ  24(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l170
+	MOVL  (SI)(CX*4), DX
+
+l170:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l171
+	MOVL  (DI)(CX*4), SI
+
+l171:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l152
-	MOVL  (DI)(DX*4), BX
+	XORL  DI, DI
 
-l152:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l153
-	MOVL  (R8)(DX*4), DI
-
-l153:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	XORL  R8, R8
-
-l154:
-	PREFETCHT0 (SI)(R8*1)
-	VMOVUPS    (DI)(R8*1), Z0
-	VMOVUPS    Z0, (BX)(R8*1)
-	ADDQ       $0x00000040, R8
-	CMPQ       R8, CX
-	JB         l154
-	ADDQ       $0x00000001, DX
-	CMPQ       DX, 120(AX)
-	JB         l150
+l172:
+	PREFETCHT0 (BX)(DI*1)
+	VMOVUPS    (SI)(DI*1), Z0
+	VMOVUPS    Z0, (DX)(DI*1)
+	ADDQ       $0x00000040, DI
+	CMPQ       DI, 128(AX)
+	JB         l172
+	ADDQ       $0x00000001, CX
+	CMPQ       CX, 120(AX)
+	JB         l168
 	VZEROUPPER
 	RET
 
@@ -3218,41 +3447,40 @@ l154:
 TEXT ·scaleAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l155:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
+l173:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l174
+	MOVL  (SI)(DX*4), BX
+
+l174:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l156
-	MOVL  (DI)(BX*4), SI
+	JZ    l175
+	MOVL  (DI)(DX*4), SI
 
-l156:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l157
-	MOVL  (R8)(BX*4), DI
-
-l157:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
+l175:
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Z0
-	XORL         R8, R8
+	XORL         DI, DI
 
-l158:
-	VMULPS  (DI)(R8*1), Z0, Z1
-	VMOVUPS Z1, (SI)(R8*1)
-	ADDQ    $0x00000040, R8
-	CMPQ    R8, DX
-	JB      l158
+l176:
+	VMULPS  (SI)(DI*1), Z0, Z1
+	VMOVUPS Z1, (BX)(DI*1)
+	ADDQ    $0x00000040, DI
+	CMPQ    DI, 128(AX)
+	JB      l176
 	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, 120(AX)
-	JB      l155
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l173
 	VZEROUPPER
 	RET
 
@@ -3261,75 +3489,74 @@ l158:
 TEXT ·addScaledAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l159:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
-	JZ      l160
-	MOVL    (R8)(SI*4), DI
+l177:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l178
+	MOVL    (DI)(BX*4), SI
 
-l160:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
+l178:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l179
+	MOVL  (R8)(BX*4), DI
+
+l179:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l180
+	MOVL  (R8)(DX*4), BX
+
+l180:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l161
-	MOVL  (R9)(SI*4), R8
+	JZ    l181
+	MOVL  (R9)(DX*4), R8
 
-l161:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
-	JZ    l162
-	MOVL  (R9)(BX*4), SI
-
-l162:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
+l181:
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l163
-	MOVL  (R10)(BX*4), R9
+	JZ    l182
+	MOVL  (R10)(DX*4), R9
 
-l163:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
-	JZ    l164
-	MOVL  (R11)(BX*4), R10
-
-l164:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+l182:
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
-	XORL         R11, R11
+	XORL         R10, R10
 
-l165:
-	PREFETCHT0  (DI)(R11*1)
-	PREFETCHT0  (R8)(R11*1)
-	VMOVUPS     (R9)(R11*1), Z1
-	VFMADD231PS (R10)(R11*1), Z0, Z1
-	VMOVUPS     Z1, (SI)(R11*1)
-	ADDQ        $0x00000040, R11
-	CMPQ        R11, DX
-	JB          l165
+l183:
+	PREFETCHT0  (SI)(R10*1)
+	PREFETCHT0  (DI)(R10*1)
+	VMOVUPS     (R8)(R10*1), Z1
+	VFMADD231PS (R9)(R10*1), Z0, Z1
+	VMOVUPS     Z1, (BX)(R10*1)
+	ADDQ        $0x00000040, R10
+	CMPQ        R10, 128(AX)
+	JB          l183
 	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l159
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l177
 	VZEROUPPER
 	RET
 
@@ -3337,73 +3564,72 @@ l165:
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·addProductAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l166:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    56(AX), DI
-	TESTQ   DI, DI
-	JZ      l167
-	MOVL    (DI)(BX*4), SI
+l184:
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    56(AX), SI
+	TESTQ   SI, SI
+	JZ      l185
+	MOVL    (SI)(DX*4), BX
 
-l167:
-	IMULQ 64(AX), SI
-	ADDQ  48(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
+l185:
+	IMULQ 64(AX), BX
+	ADDQ  48(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l186
+	MOVL  (SI)(CX*4), DX
+
+l186:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l168
-	MOVL  (DI)(DX*4), BX
+	JZ    l187
+	MOVL  (DI)(CX*4), SI
 
-l168:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
+l187:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  CX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l169
-	MOVL  (R8)(DX*4), DI
+	JZ    l188
+	MOVL  (R8)(CX*4), DI
 
-l169:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  DX, R8
-	MOVQ  56(AX), R9
+l188:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  CX, R8
+	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l170
-	MOVL  (R9)(DX*4), R8
+	JZ    l189
+	MOVL  (R9)(CX*4), R8
 
-l170:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  DX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l171
-	MOVL  (R10)(DX*4), R9
+l189:
+	IMULQ 88(AX), R8
+	ADDQ  72(AX), R8
+	XORL  R9, R9
 
-l171:
-	IMULQ 88(AX), R9
-	ADDQ  72(AX), R9
-	XORL  R10, R10
-
-l172:
-	PREFETCHT0  (SI)(R10*1)
-	VMOVUPS     (R8)(R10*1), Z0
-	VMOVUPS     (DI)(R10*1), Z1
-	VFMADD231PS (R9)(R10*1), Z0, Z1
-	VMOVUPS     Z1, (BX)(R10*1)
-	ADDQ        $0x00000040, R10
-	CMPQ        R10, CX
-	JB          l172
-	ADDQ        $0x00000001, DX
-	CMPQ        DX, 120(AX)
-	JB          l166
+l190:
+	PREFETCHT0  (BX)(R9*1)
+	VMOVUPS     (DI)(R9*1), Z0
+	VMOVUPS     (SI)(R9*1), Z1
+	VFMADD231PS (R8)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (DX)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l190
+	ADDQ        $0x00000001, CX
+	CMPQ        CX, 120(AX)
+	JB          l184
 	VZEROUPPER
 	RET
 
@@ -3412,69 +3638,68 @@ l172:
 TEXT ·addComplexProductAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l173:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    56(AX), R8
-	TESTQ   R8, R8
-	JZ      l174
-	MOVL    (R8)(SI*4), DI
+l191:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    56(AX), DI
+	TESTQ   DI, DI
+	JZ      l192
+	MOVL    (DI)(BX*4), SI
 
-l174:
-	IMULQ 64(AX), DI
-	ADDQ  48(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
+l192:
+	IMULQ 64(AX), SI
+	ADDQ  48(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l193
+	MOVL  (DI)(DX*4), BX
+
+l193:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l175
-	MOVL  (R8)(BX*4), SI
+	JZ    l194
+	MOVL  (R8)(DX*4), DI
 
-l175:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
+l194:
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  DX, R8
+	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l176
-	MOVL  (R9)(BX*4), R8
+	JZ    l195
+	MOVL  (R9)(DX*4), R8
 
-l176:
-	IMULQ 40(AX), R8
-	ADDQ  24(AX), R8
-	MOVQ  BX, R9
-	MOVQ  56(AX), R10
+l195:
+	IMULQ 64(AX), R8
+	ADDQ  48(AX), R8
+	MOVQ  DX, R9
+	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l177
-	MOVL  (R10)(BX*4), R9
+	JZ    l196
+	MOVL  (R10)(DX*4), R9
 
-l177:
-	IMULQ 64(AX), R9
-	ADDQ  48(AX), R9
-	MOVQ  BX, R10
-	MOVQ  80(AX), R11
-	TESTQ R11, R11
-	JZ    l178
-	MOVL  (R11)(BX*4), R10
-
-l178:
-	IMULQ        88(AX), R10
-	ADDQ         72(AX), R10
+l196:
+	IMULQ        88(AX), R9
+	ADDQ         72(AX), R9
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
-	XORL         R11, R11
+	XORL         R10, R10
 
-l179:
-	PREFETCHT0     (DI)(R11*1)
-	VMOVUPS        (R9)(R11*1), Z2
+l197:
+	PREFETCHT0     (SI)(R10*1)
+	VMOVUPS        (R8)(R10*1), Z2
 	VANDPS         lanes0000000080000000<>+0(SB), Z0, Z3
 	VXORPS         Z3, Z2, Z2
-	VMOVUPS        (R10)(R11*1), Z3
+	VMOVUPS        (R9)(R10*1), Z3
 	VANDPS         lanes0000000080000000<>+0(SB), Z1, Z4
 	VXORPS         Z4, Z3, Z3
 	VPERMILPS      $0xb1, Z2, Z4
@@ -3482,15 +3707,15 @@ l179:
 	VMULPS         Z5, Z4, Z4
 	VMOVSLDUP      Z3, Z3
 	VFMADDSUB231PS Z3, Z2, Z4
-	VADDPS         (R8)(R11*1), Z4, Z2
-	VMOVUPS        Z2, (SI)(R11*1)
-	ADDQ           $0x00000040, R11
-	CMPQ           R11, DX
-	JB             l179
+	VADDPS         (DI)(R10*1), Z4, Z2
+	VMOVUPS        Z2, (BX)(R10*1)
+	ADDQ           $0x00000040, R10
+	CMPQ           R10, 128(AX)
+	JB             l197
 	ADDQ           104(AX), CX
-	ADDQ           $0x00000001, BX
-	CMPQ           BX, 120(AX)
-	JB             l173
+	ADDQ           $0x00000001, DX
+	CMPQ           DX, 120(AX)
+	JB             l191
 	VZEROUPPER
 	RET
 
@@ -3498,36 +3723,35 @@ l179:
 // Requires: AVX, AVX512F
 TEXT ·unitModuliAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l180:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l181
-	MOVL  (SI)(DX*4), BX
+l198:
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
+	JZ    l199
+	MOVL  (BX)(CX*4), DX
 
-l181:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	XORL  SI, SI
+l199:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	XORL  BX, BX
 
-l182:
-	VMOVUPS   (BX)(SI*1), Z0
+l200:
+	VMOVUPS   (DX)(BX*1), Z0
 	VMULPS    Z0, Z0, Z1
 	VPERMILPS $0xb1, Z1, Z2
 	VADDPS    Z2, Z1, Z1
 	VADDPS    lanes0da242600da24260<>+0(SB), Z1, Z1
 	VSQRTPS   Z1, Z1
 	VDIVPS    Z1, Z0, Z0
-	VMOVUPS   Z0, (BX)(SI*1)
-	ADDQ      $0x00000040, SI
-	CMPQ      SI, CX
-	JB        l182
-	ADDQ      $0x00000001, DX
-	CMPQ      DX, 120(AX)
-	JB        l180
+	VMOVUPS   Z0, (DX)(BX*1)
+	ADDQ      $0x00000040, BX
+	CMPQ      BX, 128(AX)
+	JB        l200
+	ADDQ      $0x00000001, CX
+	CMPQ      CX, 120(AX)
+	JB        l198
 	VZEROUPPER
 	RET
 
@@ -3536,51 +3760,50 @@ l182:
 TEXT ·dotAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l183:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
-	JZ      l184
-	MOVL    (R8)(SI*4), DI
+l201:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l202
+	MOVL    (DI)(BX*4), SI
 
-l184:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
+l202:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l203
+	MOVL  (DI)(DX*4), BX
+
+l203:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l185
-	MOVL  (R8)(BX*4), SI
+	JZ    l204
+	MOVL  (R8)(DX*4), DI
 
-l185:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l186
-	MOVL  (R9)(BX*4), R8
-
-l186:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
+l204:
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
-	XORL   R9, R9
+	XORL   R8, R8
 
-l187:
-	PREFETCHT0    (DI)(R9*1)
-	VMOVUPS       (SI)(R9*1), Z1
-	VFMADD231PS   (R8)(R9*1), Z1, Z0
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, DX
-	JB            l187
+l205:
+	PREFETCHT0    (SI)(R8*1)
+	VMOVUPS       (BX)(R8*1), Z1
+	VFMADD231PS   (DI)(R8*1), Z1, Z0
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l205
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -3591,9 +3814,9 @@ l187:
 	VADDPS        X1, X0, X0
 	VMOVSS        X0, (CX)
 	ADDQ          $0x00000004, CX
-	ADDQ          $0x00000001, BX
-	CMPQ          BX, 120(AX)
-	JB            l183
+	ADDQ          $0x00000001, DX
+	CMPQ          DX, 120(AX)
+	JB            l201
 	VZEROUPPER
 	RET
 
@@ -3602,53 +3825,52 @@ l187:
 TEXT ·l1AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l188:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
-	JZ      l189
-	MOVL    (R8)(SI*4), DI
+l206:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l207
+	MOVL    (DI)(BX*4), SI
 
-l189:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
+l207:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l208
+	MOVL  (DI)(DX*4), BX
+
+l208:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l190
-	MOVL  (R8)(BX*4), SI
+	JZ    l209
+	MOVL  (R8)(DX*4), DI
 
-l190:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l191
-	MOVL  (R9)(BX*4), R8
-
-l191:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
+l209:
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
-	XORL   R9, R9
+	XORL   R8, R8
 
-l192:
-	PREFETCHT0    (DI)(R9*1)
-	VMOVUPS       (SI)(R9*1), Z1
-	VSUBPS        (R8)(R9*1), Z1, Z1
+l210:
+	PREFETCHT0    (SI)(R8*1)
+	VMOVUPS       (BX)(R8*1), Z1
+	VSUBPS        (DI)(R8*1), Z1, Z1
 	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z1, Z1
 	VSUBPS        Z1, Z0, Z0
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, DX
-	JB            l192
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l210
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -3659,9 +3881,9 @@ l192:
 	VADDPS        X1, X0, X0
 	VMOVSS        X0, (CX)
 	ADDQ          $0x00000004, CX
-	ADDQ          $0x00000001, BX
-	CMPQ          BX, 120(AX)
-	JB            l188
+	ADDQ          $0x00000001, DX
+	CMPQ          DX, 120(AX)
+	JB            l206
 	VZEROUPPER
 	RET
 
@@ -3670,671 +3892,163 @@ l192:
 TEXT ·squaredL2AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l193:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
-	JZ      l194
-	MOVL    (R8)(SI*4), DI
-
-l194:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
-	JZ    l195
-	MOVL  (R8)(BX*4), SI
-
-l195:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l196
-	MOVL  (R9)(BX*4), R8
-
-l196:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
-	VXORPS Z0, Z0, Z0
-	XORL   R9, R9
-
-l197:
-	PREFETCHT0    (DI)(R9*1)
-	VMOVUPS       (SI)(R9*1), Z1
-	VSUBPS        (R8)(R9*1), Z1, Z1
-	VFNMADD231PS  Z1, Z1, Z0
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, DX
-	JB            l197
-	VEXTRACTF32X8 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y1
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X0, X1, X0
-	VMOVHLPS      X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSS        X0, (CX)
-	ADDQ          $0x00000004, CX
-	ADDQ          $0x00000001, BX
-	CMPQ          BX, 120(AX)
-	JB            l193
-	VZEROUPPER
-	RET
-
-// func modulusAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
-TEXT ·modulusAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l198:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    32(AX), R8
-	TESTQ   R8, R8
-	JZ      l199
-	MOVL    (R8)(SI*4), DI
-
-l199:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, SI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
-	JZ    l200
-	MOVL  (R8)(BX*4), SI
-
-l200:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l201
-	MOVL  (R9)(BX*4), R8
-
-l201:
-	IMULQ  40(AX), R8
-	ADDQ   24(AX), R8
-	VXORPS Z0, Z0, Z0
-	XORL   R9, R9
-
-l202:
-	PREFETCHT0    (DI)(R9*1)
-	VMOVUPS       (SI)(R9*1), Z1
-	VSUBPS        (R8)(R9*1), Z1, Z1
-	VMULPS        Z1, Z1, Z1
-	VPERMILPS     $0xb1, Z1, Z2
-	VADDPS        Z2, Z1, Z1
-	VSQRTPS       Z1, Z1
-	VFNMADD231PS  lanes3f0000003f000000<>+0(SB), Z1, Z0
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, DX
-	JB            l202
-	VEXTRACTF32X8 $0x01, Z0, Y1
-	VADDPS        Y1, Y0, Y1
-	VEXTRACTF128  $0x01, Y1, X0
-	VADDPS        X0, X1, X0
-	VMOVHLPS      X0, X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VADDPS        X1, X0, X0
-	VMOVSS        X0, (CX)
-	ADDQ          $0x00000004, CX
-	ADDQ          $0x00000001, BX
-	CMPQ          BX, 120(AX)
-	JB            l198
-	VZEROUPPER
-	RET
-
-// func dotSlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·dotSlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l203:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l204
-	MOVL  (DI)(BX*4), SI
-
-l204:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l205
-	MOVL  (R8)(BX*4), DI
-
-l205:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l206
-	MOVL  (R9)(BX*4), R8
-
-l206:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l207
-	MOVL  (R10)(BX*4), R9
-
-l207:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
-	VBROADCASTSS (CX), Z0
-	XORL         R10, R10
-
-l208:
-	VMOVUPS     (SI)(R10*1), Z1
-	VFMADD231PS (R9)(R10*1), Z0, Z1
-	VMOVUPS     Z1, (SI)(R10*1)
-	VMOVUPS     (DI)(R10*1), Z1
-	VFMADD231PS (R8)(R10*1), Z0, Z1
-	VMOVUPS     Z1, (DI)(R10*1)
-	ADDQ        $0x00000040, R10
-	CMPQ        R10, DX
-	JB          l208
-	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l203
-	VZEROUPPER
-	RET
-
-// func l1SlopeAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·l1SlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l209:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l210
-	MOVL  (DI)(BX*4), SI
-
-l210:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l211
-	MOVL  (R8)(BX*4), DI
+	XORL DX, DX
 
 l211:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l212
-	MOVL  (R9)(BX*4), R8
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l212
+	MOVL    (DI)(BX*4), SI
 
 l212:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
 	JZ    l213
-	MOVL  (R10)(BX*4), R9
+	MOVL  (DI)(DX*4), BX
 
 l213:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
-	VBROADCASTSS (CX), Z0
-	XORL         R10, R10
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
+	JZ    l214
+	MOVL  (R8)(DX*4), DI
 
 l214:
-	VMOVUPS   (R8)(R10*1), Z1
-	VSUBPS    (R9)(R10*1), Z1, Z1
-	VANDPS    lanes8000000080000000<>+0(SB), Z1, Z2
-	VXORPS    Z2, Z0, Z2
-	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z1, K1
-	VMOVUPS.Z Z2, K1, Z1
-	VMOVUPS   (SI)(R10*1), Z2
-	VSUBPS    Z1, Z2, Z2
-	VMOVUPS   Z2, (SI)(R10*1)
-	VADDPS    (DI)(R10*1), Z1, Z1
-	VMOVUPS   Z1, (DI)(R10*1)
-	ADDQ      $0x00000040, R10
-	CMPQ      R10, DX
-	JB        l214
-	ADDQ      104(AX), CX
-	ADDQ      $0x00000001, BX
-	CMPQ      BX, 120(AX)
-	JB        l209
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
+	VXORPS Z0, Z0, Z0
+	XORL   R8, R8
+
+l215:
+	PREFETCHT0    (SI)(R8*1)
+	VMOVUPS       (BX)(R8*1), Z1
+	VSUBPS        (DI)(R8*1), Z1, Z1
+	VFNMADD231PS  Z1, Z1, Z0
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l215
+	VEXTRACTF32X8 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X0, X1, X0
+	VMOVHLPS      X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSS        X0, (CX)
+	ADDQ          $0x00000004, CX
+	ADDQ          $0x00000001, DX
+	CMPQ          DX, 120(AX)
+	JB            l211
 	VZEROUPPER
 	RET
 
-// func squaredL2SlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·squaredL2SlopeAVX512(SB), NOSPLIT, $0-8
+// func translatedL1AVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·translatedL1AVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
+	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l215:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l216
-	MOVL  (DI)(BX*4), SI
-
 l216:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l217
-	MOVL  (R8)(BX*4), DI
+	MOVQ    136(AX), SI
+	ADDQ    BX, SI
+	CMPQ    SI, 120(AX)
+	CMOVQCC BX, SI
+	MOVQ    SI, DI
+	MOVQ    8(AX), R8
+	TESTQ   R8, R8
+	JZ      l217
+	MOVL    (R8)(SI*4), DI
 
 l217:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
+	IMULQ 16(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  SI, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
 	JZ    l218
-	MOVL  (R9)(BX*4), R8
+	MOVL  (R9)(SI*4), R8
 
 l218:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
-	MOVQ  BX, R9
+	MOVQ  SI, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
 	JZ    l219
-	MOVL  (R10)(BX*4), R9
+	MOVL  (R10)(SI*4), R9
 
 l219:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
-	VBROADCASTSS (CX), Z0
-	XORL         R10, R10
+	IMULQ 88(AX), R9
+	ADDQ  72(AX), R9
+	MOVQ  BX, SI
+	MOVQ  8(AX), R10
+	TESTQ R10, R10
+	JZ    l220
+	MOVL  (R10)(BX*4), SI
 
 l220:
-	VMOVUPS (R8)(R10*1), Z1
-	VSUBPS  (R9)(R10*1), Z1, Z1
-	VADDPS  Z1, Z1, Z1
-	VMULPS  Z0, Z1, Z1
-	VMOVUPS (SI)(R10*1), Z2
-	VSUBPS  Z1, Z2, Z2
-	VMOVUPS Z2, (SI)(R10*1)
-	VADDPS  (DI)(R10*1), Z1, Z1
-	VMOVUPS Z1, (DI)(R10*1)
-	ADDQ    $0x00000040, R10
-	CMPQ    R10, DX
-	JB      l220
-	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, BX
-	CMPQ    BX, 120(AX)
-	JB      l215
-	VZEROUPPER
-	RET
-
-// func modulusSlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·modulusSlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, R10
+	MOVQ  32(AX), R11
+	TESTQ R11, R11
+	JZ    l221
+	MOVL  (R11)(BX*4), R10
 
 l221:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
+	IMULQ 40(AX), R10
+	ADDQ  24(AX), R10
+	MOVQ  BX, R11
+	MOVQ  56(AX), R12
+	TESTQ R12, R12
 	JZ    l222
-	MOVL  (DI)(BX*4), SI
+	MOVL  (R12)(BX*4), R11
 
 l222:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
+	IMULQ 64(AX), R11
+	ADDQ  48(AX), R11
+	MOVQ  BX, R12
+	MOVQ  80(AX), R13
+	TESTQ R13, R13
 	JZ    l223
-	MOVL  (R8)(BX*4), DI
+	MOVL  (R13)(BX*4), R12
 
 l223:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  BX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l224
-	MOVL  (R9)(BX*4), R8
-
-l224:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, R9
-	MOVQ  80(AX), R10
-	TESTQ R10, R10
-	JZ    l225
-	MOVL  (R10)(BX*4), R9
-
-l225:
-	IMULQ        88(AX), R9
-	ADDQ         72(AX), R9
-	VBROADCASTSS (CX), Z0
-	XORL         R10, R10
-
-l226:
-	VMOVUPS    (R8)(R10*1), Z1
-	VSUBPS     (R9)(R10*1), Z1, Z1
-	VMULPS     Z0, Z1, Z2
-	VMULPS     Z1, Z1, Z1
-	VPERMILPS  $0xb1, Z1, Z3
-	VADDPS     Z3, Z1, Z1
-	VADDPS     lanes0da242600da24260<>+0(SB), Z1, Z1
-	VRSQRT14PS Z1, Z1
-	VMULPS     Z1, Z2, Z1
-	VMOVUPS    (SI)(R10*1), Z2
-	VSUBPS     Z1, Z2, Z2
-	VMOVUPS    Z2, (SI)(R10*1)
-	VADDPS     (DI)(R10*1), Z1, Z1
-	VMOVUPS    Z1, (DI)(R10*1)
-	ADDQ       $0x00000040, R10
-	CMPQ       R10, DX
-	JB         l226
-	ADDQ       104(AX), CX
-	ADDQ       $0x00000001, BX
-	CMPQ       BX, 120(AX)
-	JB         l221
-	VZEROUPPER
-	RET
-
-// func cubeSlopeAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·cubeSlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l227:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l228
-	MOVL  (DI)(BX*4), SI
-
-l228:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l229
-	MOVL  (R8)(BX*4), DI
-
-l229:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
-	VBROADCASTSS (CX), Z0
-	XORL         R8, R8
-
-l230:
-	VMOVUPS     (DI)(R8*1), Z1
-	VANDPS      lanes7fffffff7fffffff<>+0(SB), Z1, Z2
-	VMULPS      Z1, Z2, Z1
-	VMOVUPS     (SI)(R8*1), Z2
-	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, (SI)(R8*1)
-	ADDQ        $0x00000040, R8
-	CMPQ        R8, DX
-	JB          l230
-	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l227
-	VZEROUPPER
-	RET
-
-// func complexCubeSlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·complexCubeSlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l231:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l232
-	MOVL  (DI)(BX*4), SI
-
-l232:
-	IMULQ 16(AX), SI
-	ADDQ  (AX), SI
-	MOVQ  BX, DI
-	MOVQ  32(AX), R8
-	TESTQ R8, R8
-	JZ    l233
-	MOVL  (R8)(BX*4), DI
-
-l233:
-	IMULQ        40(AX), DI
-	ADDQ         24(AX), DI
-	VBROADCASTSS (CX), Z0
-	XORL         R8, R8
-
-l234:
-	VMOVUPS     (DI)(R8*1), Z1
-	VMULPS      Z1, Z1, Z2
-	VPERMILPS   $0xb1, Z2, Z3
-	VADDPS      Z3, Z2, Z2
-	VADDPS      lanes0da242600da24260<>+0(SB), Z2, Z2
-	VSQRTPS     Z2, Z2
-	VMULPS      Z1, Z2, Z1
-	VMOVUPS     (SI)(R8*1), Z2
-	VFMADD231PS Z0, Z1, Z2
-	VMOVUPS     Z2, (SI)(R8*1)
-	ADDQ        $0x00000040, R8
-	CMPQ        R8, DX
-	JB          l234
-	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, BX
-	CMPQ        BX, 120(AX)
-	JB          l231
-	VZEROUPPER
-	RET
-
-// func negatedRootAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·negatedRootAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
-
-l235:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l236
-	MOVL  (SI)(DX*4), BX
-
-l236:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	XORL  SI, SI
-
-l237:
-	VMOVUPS (BX)(SI*1), Z0
-	VANDPS  lanes7fffffff7fffffff<>+0(SB), Z0, Z0
-	VSQRTPS Z0, Z0
-	VXORPS  lanes8000000080000000<>+0(SB), Z0, Z0
-	VMOVUPS Z0, (BX)(SI*1)
-	ADDQ    $0x00000040, SI
-	CMPQ    SI, CX
-	JB      l237
-	ADDQ    $0x00000001, DX
-	CMPQ    DX, 120(AX)
-	JB      l235
-	VZEROUPPER
-	RET
-
-// func throughRootAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·throughRootAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
-
-l238:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l239
-	MOVL  (SI)(DX*4), BX
-
-l239:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, SI
-	MOVQ  32(AX), DI
-	TESTQ DI, DI
-	JZ    l240
-	MOVL  (DI)(DX*4), SI
-
-l240:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	XORL  DI, DI
-
-l241:
-	VMOVUPS   (SI)(DI*1), Z0
-	VMOVUPS   (BX)(DI*1), Z1
-	VMULPS    lanesbf000000bf000000<>+0(SB), Z1, Z1
-	VDIVPS    Z0, Z1, Z1
-	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z0, K1
-	VMOVUPS.Z Z1, K1, Z0
-	VMOVUPS   Z0, (BX)(DI*1)
-	ADDQ      $0x00000040, DI
-	CMPQ      DI, CX
-	JB        l241
-	ADDQ      $0x00000001, DX
-	CMPQ      DX, 120(AX)
-	JB        l238
-	VZEROUPPER
-	RET
-
-// func maxAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·maxAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 112(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
-
-l242:
-	MOVQ  BX, SI
-	MOVQ  8(AX), DI
-	TESTQ DI, DI
-	JZ    l243
-	MOVL  (DI)(BX*4), SI
-
-l243:
-	IMULQ   16(AX), SI
-	ADDQ    (AX), SI
-	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Z0
-	XORL    DI, DI
-
-l244:
-	VMOVUPS       (SI)(DI*1), Z1
-	VMAXPS        Z0, Z1, Z0
-	ADDQ          $0x00000040, DI
-	CMPQ          DI, DX
-	JB            l244
-	VEXTRACTF32X8 $0x01, Z0, Y1
-	VMAXPS        Y1, Y0, Y1
-	VEXTRACTF128  $0x01, Y1, X0
-	VMAXPS        X0, X1, X0
-	VMOVHLPS      X0, X0, X1
-	VMAXPS        X1, X0, X0
-	VMOVSHDUP     X0, X1
-	VMAXPS        X1, X0, X0
-	VMOVSS        X0, (CX)
-	ADDQ          $0x00000004, CX
-	ADDQ          $0x00000001, BX
-	CMPQ          BX, 120(AX)
-	JB            l242
-	VZEROUPPER
-	RET
-
-// func hingeAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·hingeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
-
-l245:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
-	TESTQ R8, R8
-	JZ    l246
-	MOVL  (R8)(SI*4), DI
-
-l246:
-	IMULQ        16(AX), DI
-	ADDQ         (AX), DI
+	IMULQ        88(AX), R12
+	ADDQ         72(AX), R12
 	VBROADCASTSS (CX), Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	XORL         R8, R8
+	XORL         R13, R13
 
-l247:
-	VADDPS        (DI)(R8*1), Z0, Z3
-	VCMPPS        $0x1e, lanes0000000000000000<>+0(SB), Z3, K1
-	VMOVUPS.Z     lanes3f8000003f800000<>+0(SB), K1, Z4
-	VMOVUPS       Z4, (DI)(R8*1)
-	VXORPS        Z5, Z5, Z5
-	VMAXPS        Z3, Z5, Z3
-	VADDPS        Z3, Z1, Z1
-	VADDPS        Z4, Z2, Z2
-	ADDQ          $0x00000040, R8
-	CMPQ          R8, BX
-	JB            l247
+l224:
+	PREFETCHT0    (DI)(R13*1)
+	PREFETCHT0    (R8)(R13*1)
+	PREFETCHT0    (R9)(R13*1)
+	VMOVUPS       (SI)(R13*1), Z3
+	VFMADD231PS   (R10)(R13*1), Z0, Z3
+	VSUBPS        (R11)(R13*1), Z3, Z4
+	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z4, Z4
+	VSUBPS        Z4, Z1, Z1
+	VSUBPS        (R12)(R13*1), Z3, Z3
+	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z3, Z3
+	VSUBPS        Z3, Z2, Z2
+	ADDQ          $0x00000040, R13
+	CMPQ          R13, 128(AX)
+	JB            l224
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4355,9 +4069,747 @@ l247:
 	VMOVSS        X1, 4(DX)
 	ADDQ          104(AX), CX
 	ADDQ          $0x00000008, DX
-	ADDQ          $0x00000001, SI
-	CMPQ          SI, 120(AX)
-	JB            l245
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l216
+	VZEROUPPER
+	RET
+
+// func translatedSquaredL2AVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·translatedSquaredL2AVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	MOVQ 112(AX), DX
+	XORL BX, BX
+
+l225:
+	MOVQ    136(AX), SI
+	ADDQ    BX, SI
+	CMPQ    SI, 120(AX)
+	CMOVQCC BX, SI
+	MOVQ    SI, DI
+	MOVQ    8(AX), R8
+	TESTQ   R8, R8
+	JZ      l226
+	MOVL    (R8)(SI*4), DI
+
+l226:
+	IMULQ 16(AX), DI
+	ADDQ  (AX), DI
+	MOVQ  SI, R8
+	MOVQ  56(AX), R9
+	TESTQ R9, R9
+	JZ    l227
+	MOVL  (R9)(SI*4), R8
+
+l227:
+	IMULQ 64(AX), R8
+	ADDQ  48(AX), R8
+	MOVQ  SI, R9
+	MOVQ  80(AX), R10
+	TESTQ R10, R10
+	JZ    l228
+	MOVL  (R10)(SI*4), R9
+
+l228:
+	IMULQ 88(AX), R9
+	ADDQ  72(AX), R9
+	MOVQ  BX, SI
+	MOVQ  8(AX), R10
+	TESTQ R10, R10
+	JZ    l229
+	MOVL  (R10)(BX*4), SI
+
+l229:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, R10
+	MOVQ  32(AX), R11
+	TESTQ R11, R11
+	JZ    l230
+	MOVL  (R11)(BX*4), R10
+
+l230:
+	IMULQ 40(AX), R10
+	ADDQ  24(AX), R10
+	MOVQ  BX, R11
+	MOVQ  56(AX), R12
+	TESTQ R12, R12
+	JZ    l231
+	MOVL  (R12)(BX*4), R11
+
+l231:
+	IMULQ 64(AX), R11
+	ADDQ  48(AX), R11
+	MOVQ  BX, R12
+	MOVQ  80(AX), R13
+	TESTQ R13, R13
+	JZ    l232
+	MOVL  (R13)(BX*4), R12
+
+l232:
+	IMULQ        88(AX), R12
+	ADDQ         72(AX), R12
+	VBROADCASTSS (CX), Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	XORL         R13, R13
+
+l233:
+	PREFETCHT0    (DI)(R13*1)
+	PREFETCHT0    (R8)(R13*1)
+	PREFETCHT0    (R9)(R13*1)
+	VMOVUPS       (SI)(R13*1), Z3
+	VFMADD231PS   (R10)(R13*1), Z0, Z3
+	VSUBPS        (R11)(R13*1), Z3, Z4
+	VFNMADD231PS  Z4, Z4, Z1
+	VSUBPS        (R12)(R13*1), Z3, Z3
+	VFNMADD231PS  Z3, Z3, Z2
+	ADDQ          $0x00000040, R13
+	CMPQ          R13, 128(AX)
+	JB            l233
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X1
+	VMOVHLPS      X1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, (DX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VADDPS        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X1
+	VMOVHLPS      X1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 4(DX)
+	ADDQ          104(AX), CX
+	ADDQ          $0x00000008, DX
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l225
+	VZEROUPPER
+	RET
+
+// func modulusAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
+TEXT ·modulusAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 112(AX), CX
+	XORL DX, DX
+
+l234:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    32(AX), DI
+	TESTQ   DI, DI
+	JZ      l235
+	MOVL    (DI)(BX*4), SI
+
+l235:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, BX
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l236
+	MOVL  (DI)(DX*4), BX
+
+l236:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
+	JZ    l237
+	MOVL  (R8)(DX*4), DI
+
+l237:
+	IMULQ  40(AX), DI
+	ADDQ   24(AX), DI
+	VXORPS Z0, Z0, Z0
+	XORL   R8, R8
+
+l238:
+	PREFETCHT0    (SI)(R8*1)
+	VMOVUPS       (BX)(R8*1), Z1
+	VSUBPS        (DI)(R8*1), Z1, Z1
+	VMULPS        Z1, Z1, Z1
+	VPERMILPS     $0xb1, Z1, Z2
+	VADDPS        Z2, Z1, Z1
+	VSQRTPS       Z1, Z1
+	VFNMADD231PS  lanes3f0000003f000000<>+0(SB), Z1, Z0
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l238
+	VEXTRACTF32X8 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VADDPS        X0, X1, X0
+	VMOVHLPS      X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSS        X0, (CX)
+	ADDQ          $0x00000004, CX
+	ADDQ          $0x00000001, DX
+	CMPQ          DX, 120(AX)
+	JB            l234
+	VZEROUPPER
+	RET
+
+// func dotSlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·dotSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l239:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l240
+	MOVL  (SI)(DX*4), BX
+
+l240:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l241
+	MOVL  (DI)(DX*4), SI
+
+l241:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l242
+	MOVL  (R8)(DX*4), DI
+
+l242:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l243
+	MOVL  (R9)(DX*4), R8
+
+l243:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l244:
+	VMOVUPS     (BX)(R9*1), Z1
+	VFMADD231PS (R8)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (BX)(R9*1)
+	VMOVUPS     (SI)(R9*1), Z1
+	VFMADD231PS (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l244
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l239
+	VZEROUPPER
+	RET
+
+// func l1SlopeAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·l1SlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l245:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l246
+	MOVL  (SI)(DX*4), BX
+
+l246:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l247
+	MOVL  (DI)(DX*4), SI
+
+l247:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l248
+	MOVL  (R8)(DX*4), DI
+
+l248:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l249
+	MOVL  (R9)(DX*4), R8
+
+l249:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l250:
+	VMOVUPS   (DI)(R9*1), Z1
+	VSUBPS    (R8)(R9*1), Z1, Z1
+	VANDPS    lanes8000000080000000<>+0(SB), Z1, Z2
+	VXORPS    Z2, Z0, Z2
+	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z1, K1
+	VMOVUPS.Z Z2, K1, Z1
+	VMOVUPS   (BX)(R9*1), Z2
+	VSUBPS    Z1, Z2, Z2
+	VMOVUPS   Z2, (BX)(R9*1)
+	VADDPS    (SI)(R9*1), Z1, Z1
+	VMOVUPS   Z1, (SI)(R9*1)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, 128(AX)
+	JB        l250
+	ADDQ      104(AX), CX
+	ADDQ      $0x00000001, DX
+	CMPQ      DX, 120(AX)
+	JB        l245
+	VZEROUPPER
+	RET
+
+// func squaredL2SlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·squaredL2SlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l251:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l252
+	MOVL  (SI)(DX*4), BX
+
+l252:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l253
+	MOVL  (DI)(DX*4), SI
+
+l253:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l254
+	MOVL  (R8)(DX*4), DI
+
+l254:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l255
+	MOVL  (R9)(DX*4), R8
+
+l255:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l256:
+	VMOVUPS (DI)(R9*1), Z1
+	VSUBPS  (R8)(R9*1), Z1, Z1
+	VADDPS  Z1, Z1, Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS (BX)(R9*1), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, (BX)(R9*1)
+	VADDPS  (SI)(R9*1), Z1, Z1
+	VMOVUPS Z1, (SI)(R9*1)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, 128(AX)
+	JB      l256
+	ADDQ    104(AX), CX
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l251
+	VZEROUPPER
+	RET
+
+// func modulusSlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·modulusSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l257:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l258
+	MOVL  (SI)(DX*4), BX
+
+l258:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l259
+	MOVL  (DI)(DX*4), SI
+
+l259:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l260
+	MOVL  (R8)(DX*4), DI
+
+l260:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l261
+	MOVL  (R9)(DX*4), R8
+
+l261:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l262:
+	VMOVUPS    (DI)(R9*1), Z1
+	VSUBPS     (R8)(R9*1), Z1, Z1
+	VMULPS     Z0, Z1, Z2
+	VMULPS     Z1, Z1, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z1
+	VADDPS     lanes0da242600da24260<>+0(SB), Z1, Z1
+	VRSQRT14PS Z1, Z1
+	VMULPS     Z1, Z2, Z1
+	VMOVUPS    (BX)(R9*1), Z2
+	VSUBPS     Z1, Z2, Z2
+	VMOVUPS    Z2, (BX)(R9*1)
+	VADDPS     (SI)(R9*1), Z1, Z1
+	VMOVUPS    Z1, (SI)(R9*1)
+	ADDQ       $0x00000040, R9
+	CMPQ       R9, 128(AX)
+	JB         l262
+	ADDQ       104(AX), CX
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, 120(AX)
+	JB         l257
+	VZEROUPPER
+	RET
+
+// func cubeSlopeAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·cubeSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l263:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l264
+	MOVL  (SI)(DX*4), BX
+
+l264:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l265
+	MOVL  (DI)(DX*4), SI
+
+l265:
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
+	VBROADCASTSS (CX), Z0
+	XORL         DI, DI
+
+l266:
+	VMOVUPS     (SI)(DI*1), Z1
+	VANDPS      lanes7fffffff7fffffff<>+0(SB), Z1, Z2
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (BX)(DI*1), Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, (BX)(DI*1)
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, 128(AX)
+	JB          l266
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l263
+	VZEROUPPER
+	RET
+
+// func complexCubeSlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·complexCubeSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l267:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l268
+	MOVL  (SI)(DX*4), BX
+
+l268:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l269
+	MOVL  (DI)(DX*4), SI
+
+l269:
+	IMULQ        40(AX), SI
+	ADDQ         24(AX), SI
+	VBROADCASTSS (CX), Z0
+	XORL         DI, DI
+
+l270:
+	VMOVUPS     (SI)(DI*1), Z1
+	VMULPS      Z1, Z1, Z2
+	VPERMILPS   $0xb1, Z2, Z3
+	VADDPS      Z3, Z2, Z2
+	VADDPS      lanes0da242600da24260<>+0(SB), Z2, Z2
+	VSQRTPS     Z2, Z2
+	VMULPS      Z1, Z2, Z1
+	VMOVUPS     (BX)(DI*1), Z2
+	VFMADD231PS Z0, Z1, Z2
+	VMOVUPS     Z2, (BX)(DI*1)
+	ADDQ        $0x00000040, DI
+	CMPQ        DI, 128(AX)
+	JB          l270
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l267
+	VZEROUPPER
+	RET
+
+// func negatedRootAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·negatedRootAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	XORL CX, CX
+
+l271:
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
+	JZ    l272
+	MOVL  (BX)(CX*4), DX
+
+l272:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	XORL  BX, BX
+
+l273:
+	VMOVUPS (DX)(BX*1), Z0
+	VANDPS  lanes7fffffff7fffffff<>+0(SB), Z0, Z0
+	VSQRTPS Z0, Z0
+	VXORPS  lanes8000000080000000<>+0(SB), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*1)
+	ADDQ    $0x00000040, BX
+	CMPQ    BX, 128(AX)
+	JB      l273
+	ADDQ    $0x00000001, CX
+	CMPQ    CX, 120(AX)
+	JB      l271
+	VZEROUPPER
+	RET
+
+// func throughRootAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·throughRootAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	XORL CX, CX
+
+l274:
+	MOVQ  CX, DX
+	MOVQ  8(AX), BX
+	TESTQ BX, BX
+	JZ    l275
+	MOVL  (BX)(CX*4), DX
+
+l275:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, BX
+	MOVQ  32(AX), SI
+	TESTQ SI, SI
+	JZ    l276
+	MOVL  (SI)(CX*4), BX
+
+l276:
+	IMULQ 40(AX), BX
+	ADDQ  24(AX), BX
+	XORL  SI, SI
+
+l277:
+	VMOVUPS   (BX)(SI*1), Z0
+	VMOVUPS   (DX)(SI*1), Z1
+	VMULPS    lanesbf000000bf000000<>+0(SB), Z1, Z1
+	VDIVPS    Z0, Z1, Z1
+	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z0, K1
+	VMOVUPS.Z Z1, K1, Z0
+	VMOVUPS   Z0, (DX)(SI*1)
+	ADDQ      $0x00000040, SI
+	CMPQ      SI, 128(AX)
+	JB        l277
+	ADDQ      $0x00000001, CX
+	CMPQ      CX, 120(AX)
+	JB        l274
+	VZEROUPPER
+	RET
+
+// func maxAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·maxAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 112(AX), CX
+	XORL DX, DX
+
+l278:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l279
+	MOVL  (SI)(DX*4), BX
+
+l279:
+	IMULQ   16(AX), BX
+	ADDQ    (AX), BX
+	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Z0
+	XORL    SI, SI
+
+l280:
+	VMOVUPS       (BX)(SI*1), Z1
+	VMAXPS        Z0, Z1, Z0
+	ADDQ          $0x00000040, SI
+	CMPQ          SI, 128(AX)
+	JB            l280
+	VEXTRACTF32X8 $0x01, Z0, Y1
+	VMAXPS        Y1, Y0, Y1
+	VEXTRACTF128  $0x01, Y1, X0
+	VMAXPS        X0, X1, X0
+	VMOVHLPS      X0, X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VMAXPS        X1, X0, X0
+	VMOVSS        X0, (CX)
+	ADDQ          $0x00000004, CX
+	ADDQ          $0x00000001, DX
+	CMPQ          DX, 120(AX)
+	JB            l278
+	VZEROUPPER
+	RET
+
+// func hingeAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·hingeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	MOVQ 112(AX), DX
+	XORL BX, BX
+
+l281:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l282
+	MOVL  (DI)(BX*4), SI
+
+l282:
+	IMULQ        16(AX), SI
+	ADDQ         (AX), SI
+	VBROADCASTSS (CX), Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	XORL         DI, DI
+
+l283:
+	VADDPS        (SI)(DI*1), Z0, Z3
+	VCMPPS        $0x1e, lanes0000000000000000<>+0(SB), Z3, K1
+	VMOVUPS.Z     lanes3f8000003f800000<>+0(SB), K1, Z4
+	VMOVUPS       Z4, (SI)(DI*1)
+	VXORPS        Z5, Z5, Z5
+	VMAXPS        Z3, Z5, Z3
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z4, Z2, Z2
+	ADDQ          $0x00000040, DI
+	CMPQ          DI, 128(AX)
+	JB            l283
+	VEXTRACTF32X8 $0x01, Z1, Y0
+	VADDPS        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X1
+	VMOVHLPS      X1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, (DX)
+	VEXTRACTF32X8 $0x01, Z2, Y0
+	VADDPS        Y0, Y2, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X1
+	VMOVHLPS      X1, X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSHDUP     X1, X0
+	VADDPS        X0, X1, X1
+	VMOVSS        X1, 4(DX)
+	ADDQ          104(AX), CX
+	ADDQ          $0x00000008, DX
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l281
 	VZEROUPPER
 	RET
 
@@ -4367,35 +4819,34 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l248:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l284:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l285
+	MOVL  (DI)(BX*4), SI
+
+l285:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l249
-	MOVL  (R8)(SI*4), DI
+	JZ    l286
+	MOVL  (R8)(BX*4), DI
 
-l249:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l250
-	MOVL  (R9)(SI*4), R8
-
-l250:
-	IMULQ        40(AX), R8
-	ADDQ         24(AX), R8
+l286:
+	IMULQ        40(AX), DI
+	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
 	VXORPS       Z2, Z2, Z2
-	XORL         R9, R9
+	XORL         R8, R8
 
-l251:
-	VMOVUPS       (R8)(R9*1), Z3
+l287:
+	VMOVUPS       (DI)(R8*1), Z3
 	VSUBPS        Z0, Z3, Z3
 	VMULPS        Z1, Z3, Z3
 	VMOVUPS       lanes4b4000004b400000<>+0(SB), Z4
@@ -4414,11 +4865,11 @@ l251:
 	VPADDD        Z4, Z5, Z4
 	VCMPPS        $0x15, lanesc1f00000c1f00000<>+0(SB), Z3, K1
 	VMOVUPS.Z     Z4, K1, Z3
-	VMOVUPS       Z3, (DI)(R9*1)
+	VMOVUPS       Z3, (SI)(R8*1)
 	VADDPS        Z3, Z2, Z2
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, BX
-	JB            l251
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l287
 	VEXTRACTF32X8 $0x01, Z2, Y0
 	VADDPS        Y0, Y2, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4430,9 +4881,9 @@ l251:
 	VMOVSS        X1, (DX)
 	ADDQ          104(AX), CX
 	ADDQ          $0x00000004, DX
-	ADDQ          $0x00000001, SI
-	CMPQ          SI, 120(AX)
-	JB            l248
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l284
 	VZEROUPPER
 	RET
 
@@ -4442,36 +4893,35 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l252:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l288:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l289
+	MOVL  (DI)(BX*4), SI
+
+l289:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l253
-	MOVL  (R8)(SI*4), DI
+	JZ    l290
+	MOVL  (R8)(BX*4), DI
 
-l253:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
-	TESTQ R9, R9
-	JZ    l254
-	MOVL  (R9)(SI*4), R8
-
-l254:
-	IMULQ        40(AX), R8
-	ADDQ         24(AX), R8
+l290:
+	IMULQ        40(AX), DI
+	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
 	VXORPS       Z2, Z2, Z2
-	XORL         R9, R9
+	XORL         R8, R8
 
-l255:
-	VADDPS        (DI)(R9*1), Z0, Z3
-	VMULPS        (R8)(R9*1), Z1, Z4
+l291:
+	VADDPS        (SI)(R8*1), Z0, Z3
+	VMULPS        (DI)(R8*1), Z1, Z4
 	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z3, Z5
 	VXORPS        lanes8000000080000000<>+0(SB), Z5, Z5
 	VMOVUPS       lanes4b4000004b400000<>+0(SB), Z6
@@ -4510,10 +4960,10 @@ l255:
 	VADDPS        lanes3f8000003f800000<>+0(SB), Z5, Z5
 	VDIVPS        Z5, Z3, Z3
 	VMULPS        Z3, Z4, Z3
-	VMOVUPS       Z3, (DI)(R9*1)
-	ADDQ          $0x00000040, R9
-	CMPQ          R9, BX
-	JB            l255
+	VMOVUPS       Z3, (SI)(R8*1)
+	ADDQ          $0x00000040, R8
+	CMPQ          R8, 128(AX)
+	JB            l291
 	VEXTRACTF32X8 $0x01, Z2, Y0
 	VADDPS        Y0, Y2, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4525,9 +4975,9 @@ l255:
 	VMOVSS        X1, (DX)
 	ADDQ          104(AX), CX
 	ADDQ          $0x00000004, DX
-	ADDQ          $0x00000001, SI
-	CMPQ          SI, 120(AX)
-	JB            l252
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l288
 	VZEROUPPER
 	RET
 
@@ -4536,83 +4986,82 @@ l255:
 TEXT ·adagradAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l256:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    8(AX), R8
-	TESTQ   R8, R8
-	JZ      l257
-	MOVL    (R8)(SI*4), DI
+l292:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l293
+	MOVL    (DI)(BX*4), SI
 
-l257:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l258
-	MOVL  (R9)(SI*4), R8
-
-l258:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
-	JZ    l259
-	MOVL  (R9)(BX*4), SI
-
-l259:
+l293:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l294
+	MOVL  (R8)(BX*4), DI
+
+l294:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l295
+	MOVL  (R8)(DX*4), BX
+
+l295:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l296
+	MOVL  (R9)(DX*4), R8
+
+l296:
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l260
-	MOVL  (R10)(BX*4), R9
+	JZ    l297
+	MOVL  (R10)(DX*4), R9
 
-l260:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
-	JZ    l261
-	MOVL  (R11)(BX*4), R10
-
-l261:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+l297:
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
-	XORL         R11, R11
+	XORL         R10, R10
 
-l262:
-	PREFETCHT0   (DI)(R11*1)
-	PREFETCHT0   (R8)(R11*1)
-	VMOVUPS      (R9)(R11*1), Z2
-	VMOVUPS      (R10)(R11*1), Z3
+l298:
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	VMOVUPS      (R8)(R10*1), Z2
+	VMOVUPS      (R9)(R10*1), Z3
 	VFMADD231PS  Z2, Z2, Z3
-	VMOVUPS      Z3, (R10)(R11*1)
-	VMOVUPS      (SI)(R11*1), Z4
+	VMOVUPS      Z3, (R9)(R10*1)
+	VMOVUPS      (BX)(R10*1), Z4
 	VSQRTPS      Z3, Z3
 	VADDPS       Z1, Z3, Z3
 	VDIVPS       Z3, Z2, Z2
 	VFNMADD231PS Z2, Z0, Z4
-	VMOVUPS      Z4, (SI)(R11*1)
-	ADDQ         $0x00000040, R11
-	CMPQ         R11, DX
-	JB           l262
+	VMOVUPS      Z4, (BX)(R10*1)
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, 128(AX)
+	JB           l298
 	ADDQ         104(AX), CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l256
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l292
 	VZEROUPPER
 	RET
 
@@ -4621,73 +5070,72 @@ l262:
 TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
-	MOVQ 128(AX), DX
-	XORL BX, BX
+	XORL DX, DX
 
-l263:
-	MOVQ    136(AX), SI
-	ADDQ    BX, SI
-	CMPQ    SI, 120(AX)
-	CMOVQCC BX, SI
-	MOVQ    SI, DI
-	MOVQ    8(AX), R8
-	TESTQ   R8, R8
-	JZ      l264
-	MOVL    (R8)(SI*4), DI
+l299:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l300
+	MOVL    (DI)(BX*4), SI
 
-l264:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l265
-	MOVL  (R9)(SI*4), R8
-
-l265:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	MOVQ  BX, SI
-	MOVQ  8(AX), R9
-	TESTQ R9, R9
-	JZ    l266
-	MOVL  (R9)(BX*4), SI
-
-l266:
+l300:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
-	MOVQ  BX, R9
-	MOVQ  32(AX), R10
+	MOVQ  BX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l301
+	MOVL  (R8)(BX*4), DI
+
+l301:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l302
+	MOVL  (R8)(DX*4), BX
+
+l302:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l303
+	MOVL  (R9)(DX*4), R8
+
+l303:
+	IMULQ 40(AX), R8
+	ADDQ  24(AX), R8
+	MOVQ  DX, R9
+	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l267
-	MOVL  (R10)(BX*4), R9
+	JZ    l304
+	MOVL  (R10)(DX*4), R9
 
-l267:
-	IMULQ 40(AX), R9
-	ADDQ  24(AX), R9
-	MOVQ  BX, R10
-	MOVQ  56(AX), R11
-	TESTQ R11, R11
-	JZ    l268
-	MOVL  (R11)(BX*4), R10
-
-l268:
-	IMULQ        64(AX), R10
-	ADDQ         48(AX), R10
+l304:
+	IMULQ        64(AX), R9
+	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
 	VBROADCASTSS 8(CX), Z2
 	VBROADCASTSS 12(CX), Z3
-	XORL         R11, R11
+	XORL         R10, R10
 
-l269:
-	PREFETCHT0   (DI)(R11*1)
-	PREFETCHT0   (R8)(R11*1)
-	VMOVUPS      (R9)(R11*1), Z4
-	VMOVUPS      (R10)(R11*1), Z5
-	MOVQ         R10, R12
-	ADDQ         128(AX), R12
-	VMOVUPS      (R12)(R11*1), Z6
+l305:
+	PREFETCHT0   (SI)(R10*1)
+	PREFETCHT0   (DI)(R10*1)
+	VMOVUPS      (R8)(R10*1), Z4
+	VMOVUPS      (R9)(R10*1), Z5
+	MOVQ         R9, R11
+	ADDQ         128(AX), R11
+	VMOVUPS      (R11)(R10*1), Z6
 	VSUBPS       Z5, Z4, Z7
 	VMOVUPS      Z5, Z5
 	VFMADD231PS  Z2, Z7, Z5
@@ -4695,21 +5143,21 @@ l269:
 	VSUBPS       Z6, Z4, Z4
 	VMOVUPS      Z6, Z6
 	VFMADD231PS  Z3, Z4, Z6
-	VMOVUPS      Z5, (R10)(R11*1)
-	VMOVUPS      Z6, (R12)(R11*1)
-	VMOVUPS      (SI)(R11*1), Z4
+	VMOVUPS      Z5, (R9)(R10*1)
+	VMOVUPS      Z6, (R11)(R10*1)
+	VMOVUPS      (BX)(R10*1), Z4
 	VSQRTPS      Z6, Z6
 	VADDPS       Z1, Z6, Z6
 	VDIVPS       Z6, Z5, Z5
 	VFNMADD231PS Z5, Z0, Z4
-	VMOVUPS      Z4, (SI)(R11*1)
-	ADDQ         $0x00000040, R11
-	CMPQ         R11, DX
-	JB           l269
+	VMOVUPS      Z4, (BX)(R10*1)
+	ADDQ         $0x00000040, R10
+	CMPQ         R10, 128(AX)
+	JB           l305
 	ADDQ         104(AX), CX
-	ADDQ         $0x00000001, BX
-	CMPQ         BX, 120(AX)
-	JB           l263
+	ADDQ         $0x00000001, DX
+	CMPQ         DX, 120(AX)
+	JB           l299
 	VZEROUPPER
 	RET
 
@@ -4717,65 +5165,64 @@ l269:
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·extendAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
-	MOVQ 128(AX), CX
-	XORL DX, DX
+	XORL CX, CX
 
-l270:
-	MOVQ    136(AX), BX
-	ADDQ    DX, BX
-	CMPQ    BX, 120(AX)
-	CMOVQCC DX, BX
-	MOVQ    BX, SI
-	MOVQ    56(AX), DI
-	TESTQ   DI, DI
-	JZ      l271
-	MOVL    (DI)(BX*4), SI
+l306:
+	MOVQ    136(AX), DX
+	ADDQ    CX, DX
+	CMPQ    DX, 120(AX)
+	CMOVQCC CX, DX
+	MOVQ    DX, BX
+	MOVQ    56(AX), SI
+	TESTQ   SI, SI
+	JZ      l307
+	MOVL    (SI)(DX*4), BX
 
-l271:
-	IMULQ 64(AX), SI
-	ADDQ  48(AX), SI
-	MOVQ  DX, BX
-	MOVQ  8(AX), DI
+l307:
+	IMULQ 64(AX), BX
+	ADDQ  48(AX), BX
+	MOVQ  CX, DX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l308
+	MOVL  (SI)(CX*4), DX
+
+l308:
+	IMULQ 16(AX), DX
+	ADDQ  (AX), DX
+	MOVQ  CX, SI
+	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l272
-	MOVL  (DI)(DX*4), BX
+	JZ    l309
+	MOVL  (DI)(CX*4), SI
 
-l272:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, DI
-	MOVQ  32(AX), R8
+l309:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  CX, DI
+	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l273
-	MOVL  (R8)(DX*4), DI
+	JZ    l310
+	MOVL  (R8)(CX*4), DI
 
-l273:
-	IMULQ 40(AX), DI
-	ADDQ  24(AX), DI
-	MOVQ  DX, R8
-	MOVQ  56(AX), R9
-	TESTQ R9, R9
-	JZ    l274
-	MOVL  (R9)(DX*4), R8
+l310:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	XORL  R8, R8
 
-l274:
-	IMULQ 64(AX), R8
-	ADDQ  48(AX), R8
-	XORL  R9, R9
-
-l275:
-	PREFETCHT0 (SI)(R9*1)
-	VMOVUPS    (R8)(R9*1), Z0
-	VMINPS     (BX)(R9*1), Z0, Z1
-	VMOVUPS    Z1, (BX)(R9*1)
-	VMAXPS     (DI)(R9*1), Z0, Z0
-	VMOVUPS    Z0, (DI)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, CX
-	JB         l275
-	ADDQ       $0x00000001, DX
-	CMPQ       DX, 120(AX)
-	JB         l270
+l311:
+	PREFETCHT0 (BX)(R8*1)
+	VMOVUPS    (DI)(R8*1), Z0
+	VMINPS     (DX)(R8*1), Z0, Z1
+	VMOVUPS    Z1, (DX)(R8*1)
+	VMAXPS     (SI)(R8*1), Z0, Z0
+	VMOVUPS    Z0, (SI)(R8*1)
+	ADDQ       $0x00000040, R8
+	CMPQ       R8, 128(AX)
+	JB         l311
+	ADDQ       $0x00000001, CX
+	CMPQ       CX, 120(AX)
+	JB         l306
 	VZEROUPPER
 	RET
 
@@ -4785,52 +5232,51 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	MOVQ 112(AX), DX
-	MOVQ 128(AX), BX
-	XORL SI, SI
+	XORL BX, BX
 
-l276:
-	MOVQ  SI, DI
-	MOVQ  8(AX), R8
+l312:
+	MOVQ  BX, SI
+	MOVQ  8(AX), DI
+	TESTQ DI, DI
+	JZ    l313
+	MOVL  (DI)(BX*4), SI
+
+l313:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l277
-	MOVL  (R8)(SI*4), DI
+	JZ    l314
+	MOVL  (R8)(BX*4), DI
 
-l277:
-	IMULQ 16(AX), DI
-	ADDQ  (AX), DI
-	MOVQ  SI, R8
-	MOVQ  32(AX), R9
+l314:
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  BX, R8
+	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l278
-	MOVL  (R9)(SI*4), R8
+	JZ    l315
+	MOVL  (R9)(BX*4), R8
 
-l278:
-	IMULQ 40(AX), R8
-	ADDQ  24(AX), R8
-	MOVQ  SI, R9
-	MOVQ  56(AX), R10
-	TESTQ R10, R10
-	JZ    l279
-	MOVL  (R10)(SI*4), R9
-
-l279:
-	IMULQ        64(AX), R9
-	ADDQ         48(AX), R9
+l315:
+	IMULQ        64(AX), R8
+	ADDQ         48(AX), R8
 	VBROADCASTSS (CX), Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	XORL         R10, R10
+	XORL         R9, R9
 
-l280:
-	VMOVUPS       (R8)(R10*1), Z3
-	VSUBPS        (R9)(R10*1), Z3, Z3
+l316:
+	VMOVUPS       (DI)(R9*1), Z3
+	VSUBPS        (R8)(R9*1), Z3, Z3
 	VMULPS        Z0, Z3, Z3
 	VMAXPS        lanes0000000000000000<>+0(SB), Z3, Z4
 	VMINPS        lanes437f0000437f0000<>+0(SB), Z4, Z4
 	VCVTPS2DQ     Z4, Z5
-	MOVQ          R10, R11
-	SHRQ          $0x02, R11
-	VPMOVDB       Z5, (DI)(R11*1)
+	MOVQ          R9, R10
+	SHRQ          $0x02, R10
+	VPMOVDB       Z5, (SI)(R10*1)
 	VCVTDQ2PS     Z5, Z5
 	VSUBPS        Z5, Z4, Z5
 	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z5, Z5
@@ -4838,9 +5284,9 @@ l280:
 	VSUBPS        Z4, Z3, Z3
 	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z3, Z3
 	VADDPS        Z3, Z2, Z2
-	ADDQ          $0x00000040, R10
-	CMPQ          R10, BX
-	JB            l280
+	ADDQ          $0x00000040, R9
+	CMPQ          R9, 128(AX)
+	JB            l316
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4861,9 +5307,9 @@ l280:
 	VMOVSS        X1, 4(DX)
 	ADDQ          104(AX), CX
 	ADDQ          $0x00000008, DX
-	ADDQ          $0x00000001, SI
-	CMPQ          SI, 120(AX)
-	JB            l276
+	ADDQ          $0x00000001, BX
+	CMPQ          BX, 120(AX)
+	JB            l312
 	VZEROUPPER
 	RET
 
@@ -4900,7 +5346,7 @@ TEXT ·dotTileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l281
+	JZ      l317
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -4932,7 +5378,7 @@ TEXT ·dotTileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l281:
+l317:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -4944,7 +5390,7 @@ l281:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l282:
+l318:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -4983,7 +5429,7 @@ l282:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l282
+	JB           l318
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5040,7 +5486,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l283
+	JZ      l319
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5066,7 +5512,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l283:
+l319:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5078,7 +5524,7 @@ l283:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l284:
+l320:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -5110,7 +5556,7 @@ l284:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l284
+	JB           l320
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5155,7 +5601,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l285
+	JZ      l321
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5175,7 +5621,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l285:
+l321:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5187,7 +5633,7 @@ l285:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l286:
+l322:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -5212,7 +5658,7 @@ l286:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l286
+	JB           l322
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5243,7 +5689,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l287
+	JZ      l323
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -5257,7 +5703,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l287:
+l323:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5269,7 +5715,7 @@ l287:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l288:
+l324:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5287,7 +5733,7 @@ l288:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l288
+	JB           l324
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -5336,7 +5782,7 @@ TEXT ·l1TileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l289
+	JZ      l325
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5368,7 +5814,7 @@ TEXT ·l1TileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l289:
+l325:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5380,7 +5826,7 @@ l289:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l290:
+l326:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -5467,7 +5913,7 @@ l290:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l290
+	JB           l326
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5524,7 +5970,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l291
+	JZ      l327
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5550,7 +5996,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l291:
+l327:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5562,7 +6008,7 @@ l291:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l292:
+l328:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -5630,7 +6076,7 @@ l292:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l292
+	JB           l328
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5675,7 +6121,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l293
+	JZ      l329
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5695,7 +6141,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l293:
+l329:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5707,7 +6153,7 @@ l293:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l294:
+l330:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -5756,7 +6202,7 @@ l294:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l294
+	JB           l330
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5787,7 +6233,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l295
+	JZ      l331
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -5801,7 +6247,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l295:
+l331:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5813,7 +6259,7 @@ l295:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l296:
+l332:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VSUBPS       Z6, Z7, Z7
@@ -5843,7 +6289,7 @@ l296:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l296
+	JB           l332
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -5892,7 +6338,7 @@ TEXT ·squaredL2TileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l297
+	JZ      l333
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5924,7 +6370,7 @@ TEXT ·squaredL2TileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l297:
+l333:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5936,7 +6382,7 @@ l297:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l298:
+l334:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -5999,7 +6445,7 @@ l298:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l298
+	JB           l334
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6056,7 +6502,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l299
+	JZ      l335
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6082,7 +6528,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l299:
+l335:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6094,7 +6540,7 @@ l299:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l300:
+l336:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -6144,7 +6590,7 @@ l300:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l300
+	JB           l336
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6189,7 +6635,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l301
+	JZ      l337
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6209,7 +6655,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l301:
+l337:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6221,7 +6667,7 @@ l301:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l302:
+l338:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -6258,7 +6704,7 @@ l302:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l302
+	JB           l338
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6289,7 +6735,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l303
+	JZ      l339
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -6303,7 +6749,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l303:
+l339:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6315,7 +6761,7 @@ l303:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l304:
+l340:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VSUBPS       Z6, Z7, Z7
@@ -6339,7 +6785,7 @@ l304:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l304
+	JB           l340
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -6388,7 +6834,7 @@ TEXT ·modulusTileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l305
+	JZ      l341
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6420,7 +6866,7 @@ TEXT ·modulusTileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l305:
+l341:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6432,7 +6878,7 @@ l305:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l306:
+l342:
 	VBROADCASTSS (DX)(R11*1), Z24
 	VBROADCASTSS 4(DX)(R11*1), Z25
 	VSUBPS       (R10), Z24, Z26
@@ -6594,7 +7040,7 @@ l306:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l306
+	JB           l342
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6651,7 +7097,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l307
+	JZ      l343
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6677,7 +7123,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l307:
+l343:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6689,7 +7135,7 @@ l307:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l308:
+l344:
 	VBROADCASTSS (DX)(R11*1), Z18
 	VBROADCASTSS 4(DX)(R11*1), Z19
 	VSUBPS       (R10), Z18, Z20
@@ -6815,7 +7261,7 @@ l308:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l308
+	JB           l344
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6860,7 +7306,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l309
+	JZ      l345
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6880,7 +7326,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l309:
+l345:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6892,7 +7338,7 @@ l309:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l310:
+l346:
 	VBROADCASTSS (DX)(R11*1), Z12
 	VBROADCASTSS 4(DX)(R11*1), Z13
 	VSUBPS       (R10), Z12, Z14
@@ -6982,7 +7428,7 @@ l310:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l310
+	JB           l346
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -7013,7 +7459,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l311
+	JZ      l347
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -7027,7 +7473,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l311:
+l347:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -7039,7 +7485,7 @@ l311:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l312:
+l348:
 	VBROADCASTSS (DX)(R11*1), Z6
 	VBROADCASTSS 4(DX)(R11*1), Z7
 	VSUBPS       (R10), Z6, Z6
@@ -7093,7 +7539,7 @@ l312:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l312
+	JB           l348
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -7122,7 +7568,7 @@ TEXT ·codeDistancesAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), R9
 	XORL R10, R10
 
-l313:
+l349:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7150,7 +7596,7 @@ l313:
 	MOVQ   R9, R11
 	XORL   R12, R12
 
-l314:
+l350:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -7212,7 +7658,7 @@ l314:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l314
+	JB           l350
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Z24
 	VBROADCASTSS 4(R11), Z25
@@ -7292,7 +7738,7 @@ l314:
 	ADDQ         R11, R9
 	ADDQ         $0x00000080, R10
 	CMPQ         R10, 112(AX)
-	JB           l313
+	JB           l349
 	VZEROUPPER
 	RET
 
@@ -7308,7 +7754,7 @@ TEXT ·compareAVX512(SB), NOSPLIT, $0-8
 	MOVQ         24(AX), BX
 	XORL         SI, SI
 
-l315:
+l351:
 	VMOVUPS (CX), Z2
 	VCMPPS  $0x1e, Z1, Z2, K1
 	KMOVW   K1, (DX)(SI*1)
@@ -7317,7 +7763,7 @@ l315:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000002, SI
 	CMPQ    SI, 32(AX)
-	JB      l315
+	JB      l351
 	VZEROUPPER
 	RET
 
@@ -7336,7 +7782,7 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R11
 	XORL R12, R12
 
-l316:
+l352:
 	VMOVUPS     (CX)(R12*1), X0
 	VINSERTF128 $0x01, (DI)(R12*1), Y0, Y0
 	VMOVUPS     (DX)(R12*1), X1
@@ -7360,7 +7806,7 @@ l316:
 	ADDQ        $0x00000400, R11
 	ADDQ        $0x00000010, R12
 	CMPQ        R12, 72(AX)
-	JB          l316
+	JB          l352
 	VZEROUPPER
 	RET
 

@@ -126,6 +126,11 @@ func cases() map[string]func(s *source) {
 	for metric, name := range []string{"Dot", "L1", "SquaredL2", "Modulus"} {
 		metric := Metric(metric)
 		all[name+".Pairs"] = func(s *source) { metric.Pairs(s.floats(s.rows), s.operand(), s.operand()) }
+		if metric == L1 || metric == SquaredL2 {
+			all[name+".TranslatedPairs"] = func(s *source) {
+				metric.TranslatedPairs(s.floats(2*s.rows), s.operand(), s.operand(), s.operand(), s.operand(), s.factors())
+			}
+		}
 		all[name+".Slopes"] = func(s *source) {
 			metric.Slopes(s.operand(), s.operand(), s.operand(), s.operand(), s.factors())
 		}

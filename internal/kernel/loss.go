@@ -23,17 +23,33 @@ func Hinge(totals []float32, scores Rows, shifts []float32) {
 	if assembly(hingeOp, &scores, scalars{shifts, 1}, totals[:2*scores.Len], &scores) {
 		return
 	}
+	if scores.Width == 1 && scores.Stride == 1 && scores.Index == nil { // one negative, as in the papers
+		column, totals := scores.Data[:scores.Len], totals[:2*scores.Len]
+		for i, shift := range shifts[:len(column)] {
+			totals[2*i], column[i] = hinge(column[i] + shift)
+			totals[2*i+1] = column[i]
+		}
+		return
+	}
 	for i, shift := range shifts[:scores.Len] {
 		var hinges, slopes float32
 		row := scores.Row(i)
 		for k, score := range row {
-			hinge := max(0, score+shift)
-			// The slope is 1 unless every bit of hinge is 0. A branch would be hard to predict.
-			slope := float32(int32(-math.Float32bits(hinge) >> 31))
-			row[k], hinges, slopes = slope, hinges+hinge, slopes+slope
+			value, slope := hinge(score + shift)
+			row[k], hinges, slopes = slope, hinges+value, slopes+slope
 		}
 		totals[2*i], totals[2*i+1] = hinges, slopes
 	}
+}
+
+// hinge returns max(0, x) and its slope, without a branch, which would be hard to predict.
+func hinge(x float32) (value, slope float32) {
+	var positive uint32
+	if !(x <= 0) {
+		positive = math.MaxUint32
+	}
+	const one = 0x3f800000
+	return math.Float32frombits(math.Float32bits(x) & positive), math.Float32frombits(one & positive)
 }
 
 // expFloor is where exponentials become 0, well before their products turn denormal and slow.

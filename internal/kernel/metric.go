@@ -48,6 +48,21 @@ func (m Metric) score(a, b []float32) (sum float32) {
 	return sum
 }
 
+// TranslatedPairs scores anchor + sign × relation with the same row of a, and with that of b, and
+// gives these two scores for each row in turn. They are those of [AddScaled] and [Metric.Pairs], but
+// the rows stream from memory side by side and the sum is never stored. m is [L1] or [SquaredL2].
+func (m Metric) TranslatedPairs(scores []float32, anchors, relations, a, b Rows, signs []float32) {
+	in := scalars{signs, 1}
+	if assembly(translatedL1Op+rowOp(m-L1), &a, in, scores[:2*a.Len], &anchors, &relations, &a, &b) {
+		return
+	}
+	query := Repeat(make([]float32, a.Width), 1)
+	for i := range a.Len {
+		AddScaled(query, anchors.Slice(i, i+1), relations.Slice(i, i+1), in.of(i)[:1])
+		scores[2*i], scores[2*i+1] = m.score(query.Data, a.Row(i)), m.score(query.Data, b.Row(i))
+	}
+}
+
 // Slopes adds, for each pair of rows, the gradient of weight × score to da and db.
 // Where a distance has a kink, its gradient counts as zero.
 func (m Metric) Slopes(da, db, a, b Rows, weights []float32) {

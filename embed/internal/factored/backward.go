@@ -40,10 +40,14 @@ func (s *Scorer) Backward(block *embed.Block, slopes *embed.Scores, gradients *e
 	if s.Projection != nil {
 		points, dPoints = s.points.Pick(s.places), s.dPointMemory.Zeros(len(s.places), s.points.Width)
 	}
-	queries, dQueries := s.queries.Pick(s.active), s.dQueryMemory.Zeros(m, s.queries.Width)
+	s.activeRelations, s.activeSigns = gather(s.activeRelations, block.Relations, s.active), gather(s.activeSigns, s.signs, s.active)
+	if !block.Shared || m < block.Len() { // otherwise Score has left just these
+		s.makeQueries(points.Slice(0, m), s.activeRelations, s.activeSigns)
+	}
+	dQueries := s.dQueryMemory.Zeros(m, s.queries.Width)
 
 	s.weights = gather(s.weights, slopes.Answers, s.active)
-	s.Metric.Slopes(dQueries, dPoints.Slice(m, 2*m), queries, points.Slice(m, 2*m), s.weights)
+	s.Metric.Slopes(dQueries, dPoints.Slice(m, 2*m), s.queries, points.Slice(m, 2*m), s.weights)
 	negatives, dNegatives := points.Slice(2*m, points.Len), dPoints.Slice(2*m, points.Len)
 	switch {
 	case !block.Shared:
@@ -54,7 +58,6 @@ func (s *Scorer) Backward(block *embed.Block, slopes *embed.Scores, gradients *e
 		s.sharedSlopes(dQueries, dNegatives, negatives, slopes.Negatives)
 	}
 
-	s.activeRelations, s.activeSigns = gather(s.activeRelations, block.Relations, s.active), gather(s.activeSigns, s.signs, s.active)
 	dRelations := gradients.For(Relations, s.activeRelations)
 	s.Query.Backward(dPoints.Slice(0, m), dRelations, dQueries, points.Slice(0, m), s.relations.Pick(s.activeRelations), s.activeSigns)
 	if s.Projection != nil {
@@ -94,7 +97,7 @@ func (s *Scorer) selectActive(block *embed.Block, slopes *embed.Scores) {
 func (s *Scorer) ownSlopes(dQueries, dNegatives, negatives kernel.Rows, slopes []float32) {
 	s.queryIndex = gather(s.queryIndex, s.owners, s.negatives)
 	s.slotIndex, s.weights = gather(s.slotIndex, s.slotOf, s.queryIndex), gather(s.weights, slopes, s.negatives)
-	s.Metric.Slopes(dQueries.Pick(s.slotIndex), dNegatives, s.queries.Pick(s.queryIndex), negatives, s.weights)
+	s.Metric.Slopes(dQueries.Pick(s.slotIndex), dNegatives, s.queries.Pick(s.slotIndex), negatives, s.weights)
 }
 
 // sharedSlopes goes pair by pair, through so few negatives at a time that they stay in the cache.
@@ -111,7 +114,7 @@ func (s *Scorer) sharedSlopes(dQueries, dNegatives, negatives, slopes kernel.Row
 				weights, picked, dPicked = s.weights, part.Pick(s.pointIndex), dPart.Pick(s.slotIndex)
 			}
 			each := func(row []float32) kernel.Rows { return kernel.Repeat(row, len(weights)) }
-			s.Metric.Slopes(each(dQueries.Row(slot)), dPicked, each(s.queries.Row(int(query))), picked, weights)
+			s.Metric.Slopes(each(dQueries.Row(slot)), dPicked, each(s.queries.Row(slot)), picked, weights)
 		}
 	}
 }

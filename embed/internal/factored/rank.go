@@ -39,7 +39,8 @@ func (s *Scorer) Answers(queries []eval.Query, scores []float32) error {
 
 func (s *Scorer) askQuestions() {
 	b := &s.questions
-	s.makeQueries(b, s.project(&s.pointMemory, s.entities.Pick(b.Anchors), b.Relations[0]))
+	s.findSigns(b)
+	s.makeQueries(s.project(&s.pointMemory, s.entities.Pick(b.Anchors), b.Relations[0]), b.Relations, s.signs)
 }
 
 // Candidates implements [eval.Scorer]. Queries that ask the same question share their estimates.

@@ -96,7 +96,6 @@ func (m machine) emitRowKernel(k rowKernel) {
 	if k.outs > 0 {
 		out = args.load(rowOut)
 	}
-	width := args.load(rowBytes)
 	loop(1, args.field(rowCount), func(row reg.GPVirtual) {
 		l := lanes{machine: m, args: args}
 		upcoming := upcomingRows(args, k.prefetch, row)
@@ -112,7 +111,7 @@ func (m machine) emitRowKernel(k rowKernel) {
 				totals[r] = append(totals[r], m.emptyTotal(k.maximum))
 			}
 		}
-		loop(groupBytes, width, func(offset reg.GPVirtual) {
+		loop(groupBytes, args.field(rowBytes), func(offset reg.GPVirtual) {
 			for _, address := range upcoming {
 				asm.PREFETCHT0(memory{Base: address, Index: offset, Scale: 1})
 			}

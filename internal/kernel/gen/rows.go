@@ -29,13 +29,10 @@ var rowKernels = []rowKernel{
 	{name: "dot", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
 		asm.VFMADD231PS(l.at(1), l.get(0), l.out[0])
 	}},
-	{name: "l1", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
-		asm.VSUBPS(l.abs(l.difference(0, 1)), l.out[0], l.out[0])
-	}},
-	{name: "squaredL2", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
-		d := l.difference(0, 1)
-		asm.VFNMADD231PS(d, d, l.out[0])
-	}},
+	{name: "l1", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.l1(0, l.difference(0, 1)) }},
+	{name: "squaredL2", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.squaredL2(0, l.difference(0, 1)) }},
+	translated("translatedL1", lanes.l1),
+	translated("translatedSquaredL2", lanes.squaredL2),
 	{name: "modulus", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
 		// Both lanes of a pair hold its modulus.
 		asm.VFNMADD231PS(constant(0.5), l.sqrt(l.squaredModuli(l.difference(0, 1))), l.out[0])
@@ -118,6 +115,18 @@ var rowKernels = []rowKernel{
 		l.sum(0, l.abs(l.sub(clamped, l.apply(asm.VCVTDQ2PS, code))))
 		l.sum(1, l.abs(l.sub(exact, clamped)))
 	}},
+}
+
+// l1 and squaredL2 take a difference's part of a distance from an out.
+func (l lanes) l1(out int, d vector)        { asm.VSUBPS(l.abs(d), l.out[out], l.out[out]) }
+func (l lanes) squaredL2(out int, d vector) { asm.VFNMADD231PS(d, d, l.out[out]) }
+
+func translated(name string, distance func(l lanes, out int, d vector)) rowKernel {
+	return rowKernel{name: name, operands: 4, ins: 1, outs: 2, prefetch: []int{0, 2, 3}, body: func(l lanes) {
+		query := l.mulAdd(l.in[0], l.at(1), l.at(0))
+		distance(l, 0, l.sub(query, l.at(2)))
+		distance(l, 1, l.sub(query, l.at(3)))
+	}}
 }
 
 // distanceSlope makes a kernel from the weighted derivative of a distance by the difference d.

@@ -1,0 +1,90 @@
+package embed
+
+import (
+	"math"
+	"math/bits"
+
+	"example.com/kge/graph"
+)
+
+// hideUnusable gives the score -Inf, which counts for nothing, to each negative that is no
+// corruption of its query.
+func (s *sampler) hideUnusable(scores *Scores) {
+	if s.Shared {
+		s.hideSharedFacts(scores.Negatives)
+		s.hideOutsiders(scores.Negatives)
+	} else {
+		s.hideOwnFacts(scores)
+	}
+}
+
+func never() float32 { return float32(math.Inf(-1)) }
+
+// hideOwnFacts looks up only the negatives that would count, which under the margin loss are few.
+func (s *sampler) hideOwnFacts(scores *Scores) {
+	count, negatives, reach := s.Config.Negatives, scores.Negatives.Data, float32(math.Inf(1))
+	if s.Loss == MarginLoss {
+		reach = float32(s.Margin)
+	}
+	contenders, found := resize(s.contenders, len(negatives)+1), 0
+	for i, answer := range scores.Answers {
+		shift := reach - answer // as the loss rounds it
+		for j := i * count; j < (i+1)*count; j++ {
+			contenders[found] = uint32(j)
+			if negatives[j]+shift > 0 {
+				found++
+			}
+		}
+	}
+	for _, j := range contenders[:found] {
+		i := j / uint32(count)
+		corrupted := s.triples[i]
+		*[2]*graph.ID{graph.TailSide: &corrupted.Tail, graph.HeadSide: &corrupted.Head}[s.sides[i]&1] = s.Block.Negatives[j]
+		if s.facts.holds(corrupted) {
+			negatives[j] = never()
+		}
+	}
+	s.contenders = contenders
+}
+
+// hideSharedFacts goes through the edges of the negatives rather than the answers of the queries:
+// a random entity has few edges, while a random query often has a hub's many answers.
+func (s *sampler) hideSharedFacts(scores Matrix) {
+	shift := 64 - bits.Len(uint(32*s.Len()))
+	first, next := resize(s.first, 1<<(64-shift)), resize(s.next, s.Len()+1)
+	clear(first)
+	for i, side := range s.sides {
+		chain := &first[hashQuestion(side, s.Anchors[i], s.triples[i].Relation)>>shift]
+		*chain, next[i+1] = int32(i+1), *chain
+	}
+	for _, side := range []graph.Side{graph.TailSide, graph.HeadSide} {
+		for j, negative := range s.Block.Negatives {
+			relations, anchors := s.facts.indexes[side^1].Edges(negative)
+			for e, anchor := range anchors {
+				for q := first[hashQuestion(side, anchor, relations[e])>>(shift&63)]; q != 0; q = next[q] {
+					if i := int(q - 1); s.Anchors[i] == anchor && s.triples[i].Relation == relations[e] && s.sides[i] == side {
+						scores.Row(i)[j] = never()
+					}
+				}
+			}
+		}
+	}
+	s.first, s.next = first, next
+}
+
+// hideOutsiders hides the padding, and the negatives outside the pool of a query's relation.
+func (s *sampler) hideOutsiders(scores Matrix) {
+	for i, t := range s.triples {
+		row := scores.Row(i)
+		for j := len(s.Block.Negatives); j < len(row); j++ {
+			row[j] = never()
+		}
+		if pool := s.relations[t.Relation].pool; pool < s.pool {
+			for j, negative := range s.Block.Negatives {
+				if negative >= pool {
+					row[j] = never()
+				}
+			}
+		}
+	}
+}
