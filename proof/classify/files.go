@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/kge/internal/ingest"
 	"example.com/kge/proof"
 )
 
@@ -74,7 +75,11 @@ func quoteARFF(text string) string {
 // Errors start with the name and the line.
 func ReadARFF(r io.Reader, name string) (*Table, error) {
 	var reader arffReader
-	lines := bufio.NewScanner(r)
+	text, err := ingest.Decode(r)
+	if err != nil {
+		return nil, ingest.InFile(name, err)
+	}
+	lines := bufio.NewScanner(text)
 	lines.Buffer(nil, math.MaxInt)
 	for line := 1; lines.Scan(); line++ {
 		words, err := splitARFF(lines.Text())
@@ -86,7 +91,7 @@ func ReadARFF(r io.Reader, name string) (*Table, error) {
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, ingest.InFile(name, err)
 	}
 	if len(reader.Rows) == 0 {
 		return nil, fmt.Errorf("%s has no rows of data", name)

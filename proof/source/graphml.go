@@ -5,6 +5,8 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +54,9 @@ func (l *loader) readGraphML(r io.Reader, path string) error {
 	}
 	if err == nil && len(l.proofs) == first {
 		return errors.New("there is no <graph> inside <graphml>")
+	}
+	if err == nil && !slices.ContainsFunc(slices.Collect(maps.Values(g.keys)), func(k graphMLKey) bool { return k.field == clauseField }) {
+		return errors.New("no <key> is called clause or label; name the one that holds the clauses, as in --column clause=text")
 	}
 	// Editors give every file's one graph the same id.
 	if len(l.proofs) == first+1 && (l.proofs[first].ID == "G" || l.proofs[first].ID == stem(path)+"#1") {

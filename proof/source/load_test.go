@@ -132,6 +132,9 @@ func TestGraphML(t *testing.T) {
 	if got := outcome(t, source.Options{}, "g.xml", graphML); got != want {
 		t.Error(got)
 	}
+	if got := outcome(t, source.Options{}, "g.graphml", `<graphml><key id="text"/><graph/></graphml>`); !strings.Contains(got, "no <key> is called clause") {
+		t.Error(got)
+	}
 	if got := outcome(t, source.Options{}, "g.graphml", graphML[:len(graphML)-20]); got != "g.graphml:13: unexpected EOF" {
 		t.Error(got)
 	}
@@ -174,8 +177,8 @@ func FuzzLoad(f *testing.F) {
 func TestProofsOfOneIDAreToldApart(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"a.graphml": `<graphml><key id="group"/><graph id="p"><data key="group">x</data></graph><graph id="q"/><graph id="r"/><graph id="r"/></graphml>`,
-		"b.graphml": `<graphml><key id="group"/><graph id="p"><data key="group">y</data></graph><graph id="q"/></graphml>`,
+		"a.graphml": `<graphml><key id="group"/><key id="clause"/><graph id="p"><data key="group">x</data></graph><graph id="q"/><graph id="r"/><graph id="r"/></graphml>`,
+		"b.graphml": `<graphml><key id="group"/><key id="clause"/><graph id="p"><data key="group">y</data></graph><graph id="q"/></graphml>`,
 	} {
 		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
 			t.Fatal(err)

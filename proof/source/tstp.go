@@ -1,6 +1,7 @@
 package source
 
 import (
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (t *tstpReader) statement(depth int) (string, error) {
 		}
 	}
 	if t.tooDeep {
-		return "", &ingest.SyntaxError{Line: int(n.Line), Message: errTooDeep}
+		return "", tooDeepAt(n.Line)
 	}
 	for t.take(",") {
 		t.skipItem()
@@ -88,13 +89,15 @@ func (t *tstpReader) statement(depth int) (string, error) {
 	return n.ID, t.expect(")", ".")
 }
 
-const errTooDeep = "a term or an inference is nested more than 10000 deep"
+func tooDeepAt(line int32) error {
+	return &ingest.SyntaxError{Line: int(line), Message: fmt.Sprintf("a term or an inference is nested more than %d deep", proof.MaxNesting)}
+}
 
 // source reads where a formula comes from. Inferences inside inferences state no formula of their
 // own, so the outer one cannot be checked, and takes over their parents.
 func (t *tstpReader) source(parents *[]string, depth int) (proof.Rule, error) {
-	if t.tooDeep = t.tooDeep || depth > proof.MaxNesting; t.tooDeep {
-		return "", &ingest.SyntaxError{Line: int(t.line), Message: errTooDeep}
+	if !t.within(depth) {
+		return "", tooDeepAt(t.line)
 	}
 	start := t.tokens
 	word, ok := t.name()

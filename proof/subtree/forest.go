@@ -3,7 +3,6 @@ package subtree
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 )
 
@@ -23,45 +22,55 @@ type forestNode struct {
 const infrequent = -1
 
 func newForest(trees []Tree, minSupport int) (*forest, error) {
-	type seen struct{ support, lastTree int }
-	counts := map[int32]seen{}
 	size := 0
-	for i, tree := range trees {
-		for k, n := range tree {
-			if k == 0 && n.Depth != 0 || k > 0 && (n.Depth < 1 || n.Depth > tree[k-1].Depth+1) {
-				return nil, fmt.Errorf("tree %d is not in preorder at node %d", i, k)
-			}
-			if s := counts[n.Label]; s.lastTree != i+1 {
-				counts[n.Label] = seen{s.support + 1, i + 1}
-			}
-		}
+	for _, tree := range trees {
 		size += len(tree)
 	}
-	maps.DeleteFunc(counts, func(_ int32, s seen) bool { return s.support < minSupport })
-	f := &forest{labels: slices.Sorted(maps.Keys(counts)), nodes: make([]forestNode, 0, size), starts: []int32{0}}
-	numbers := make(map[int32]int32, len(f.labels))
-	for i, label := range f.labels {
-		numbers[label] = int32(i) + 1
+	f := &forest{nodes: make([]forestNode, 0, size), starts: make([]int32, 1, len(trees)+1)}
+	type labelCount struct {
+		label, support int32
+		lastTree       int // plus one
 	}
+	var counts []labelCount // in the order in which the labels appear
 	var path []int32
-	lastTree := make([]int, len(f.labels))
+	places := map[int32]int32{}
 	for i, tree := range trees {
 		repeats := false
-		for _, n := range tree {
-			path = f.closePath(path, n.Depth)
-			path = append(path, int32(len(f.nodes)))
-			label := numbers[n.Label] - 1
-			f.nodes = append(f.nodes, forestNode{label: label, twin: -1})
-			if label != infrequent {
-				repeats = repeats || lastTree[label] == i+1
-				lastTree[label] = i + 1
+		for k, n := range tree {
+			if n.Depth < int32(min(k, 1)) || int(n.Depth) > len(path) {
+				return nil, fmt.Errorf("tree %d is not in preorder at node %d", i, k)
 			}
+			place, known := places[n.Label]
+			if !known {
+				place = int32(len(counts))
+				places[n.Label], counts = place, append(counts, labelCount{label: n.Label})
+			}
+			if c := &counts[place]; c.lastTree == i+1 {
+				repeats = true
+			} else {
+				c.support, c.lastTree = c.support+1, i+1
+			}
+			path = append(f.closePath(path, n.Depth), int32(len(f.nodes)))
+			f.nodes = append(f.nodes, forestNode{label: place, twin: -1})
 		}
-		path = f.closePath(path, 0)
-		if repeats {
+		if path = f.closePath(path, 0); repeats {
 			f.findTwins(f.starts[i])
 		}
 		f.starts = append(f.starts, int32(len(f.nodes)))
+	}
+
+	for _, c := range counts {
+		if int(c.support) >= minSupport {
+			f.labels = append(f.labels, c.label)
+		}
+	}
+	slices.Sort(f.labels)
+	numbers := slices.Repeat([]int32{infrequent}, len(counts))
+	for number, label := range f.labels {
+		numbers[places[label]] = int32(number)
+	}
+	for i := range f.nodes {
+		f.nodes[i].label = numbers[f.nodes[i].label]
 	}
 	return f, nil
 }

@@ -165,7 +165,7 @@ func TestRead(t *testing.T) {
 		"0 0 3 1 -1 2":     "steps back from the root",
 		"0 0 2 1 2":        "a -1 is missing",
 		"0 0 3 1 -2 -1":    "negative",
-		"\n0 0 3 1 two -1": `line 2: "two"`,
+		"\n0 0 3 1 two -1": `line 2: expected a 32-bit integer at "two -1"`,
 	} {
 		if _, err := Read(strings.NewReader(line)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", line, err, want)

@@ -52,6 +52,7 @@ func (m *miner) newLevel(inherited int) *level {
 // roots returns the level of the empty pattern.
 func (m *miner) roots() *level {
 	l := m.newLevel(0)
+	l.candidates, l.occurrences = make([]candidate, 0, len(m.nodes)), make([]occurrence, 0, len(m.starts))
 	for tree := range int32(len(m.starts) - 1) {
 		start := int32(len(l.candidates))
 		for i := m.starts[tree]; i < m.starts[tree+1]; i++ {
@@ -80,6 +81,7 @@ func (m *miner) project(from *level, e int32) *level {
 	staysLeaf := ceiling(m.pattern).Depth <= depth
 	nodes, candidates := m.nodes, l.candidates
 	places := from.placesOf(e)
+	l.occurrences = slices.Grow(l.occurrences, len(places))
 	for i, p := range places {
 		x, o := nodes[p.node], from.occurrences[p.occurrence]
 		if x.twin >= 0 && offers(places[:i], place{p.occurrence, x.twin}) {

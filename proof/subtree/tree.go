@@ -62,15 +62,12 @@ func Read(r io.Reader) ([]Tree, error) {
 	var trees []Tree
 	var numbers []int32
 	lines := bufio.NewScanner(r)
-	lines.Buffer(nil, math.MaxInt)
+	lines.Buffer(make([]byte, 1<<16), math.MaxInt)
 	for line := 1; lines.Scan(); line++ {
-		numbers = numbers[:0]
-		for field := range strings.FieldsSeq(lines.Text()) {
-			n, err := strconv.ParseInt(field, 10, 32)
-			if err != nil {
-				return nil, &ingest.SyntaxError{Line: line, Message: ingest.Excerpt(field) + ` is no 32-bit integer; a tree is written as "id id length encoding"`}
-			}
-			numbers = append(numbers, int32(n))
+		var bad []byte
+		if numbers, bad = appendNumbers(numbers[:0], lines.Bytes()); bad != nil {
+			return nil, &ingest.SyntaxError{Line: line,
+				Message: "expected a 32-bit integer at " + ingest.Excerpt(bad) + `; a tree is written as "id id length encoding"`}
 		}
 		if len(numbers) == 0 {
 			continue
@@ -82,6 +79,28 @@ func Read(r io.Reader) ([]Tree, error) {
 		trees = append(trees, tree)
 	}
 	return trees, lines.Err()
+}
+
+// appendNumbers returns the rest of the line too, if that starts with something else than a number.
+func appendNumbers(numbers []int32, line []byte) (_ []int32, bad []byte) {
+	for at := 0; at < len(line); at++ {
+		if line[at] <= ' ' {
+			continue
+		}
+		start, sign, n := at, int64(1), int64(0)
+		if line[at] == '-' {
+			sign, at = -1, at+1
+		}
+		digits := at
+		for ; at < len(line) && line[at]-'0' <= 9 && n <= math.MaxInt32; at++ {
+			n = 10*n + int64(line[at]-'0')
+		}
+		if at == digits || n > math.MaxInt32 || at < len(line) && line[at] > ' ' {
+			return nil, line[start:]
+		}
+		numbers = append(numbers, int32(sign*n))
+	}
+	return numbers, nil
 }
 
 // decodeLine tells the two layouts apart by where the length stands. A line could fit both, but an

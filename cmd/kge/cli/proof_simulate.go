@@ -24,7 +24,7 @@ It is synthetic: results on it say nothing about students, and do not reproduce 
 }
 
 func (c *proofSimulateCommand) Run(_ context.Context, out *console) error {
-	const most = 1_000_000
+	const most = 100_000
 	if c.Proofs < 1 || c.Proofs > most {
 		return usagef("--proofs must be from 1 to %d", most)
 	}
