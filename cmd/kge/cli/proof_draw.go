@@ -51,7 +51,14 @@ func (c *proofDrawCommand) Run(ctx context.Context, out *console) error {
 	if reports, err = c.choose(reports); err != nil {
 		return err
 	}
-	if !toFolder && len(reports) != 1 {
+	if len(reports) == 0 {
+		out.notef("no proof is incorrect, so nothing is drawn")
+		if out.JSON {
+			return out.printJSON(map[string][]string{"files": {}})
+		}
+		return nil
+	}
+	if !toFolder && len(reports) > 1 {
 		return usagef("there are %d proofs to draw; choose one with --proof, or name a folder with --out", len(reports))
 	}
 	paths := []string{c.Out}
