@@ -1,0 +1,210 @@
+package focl
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"example.com/kge/graph"
+	"example.com/kge/rules/syntax"
+)
+
+// MaxArity is the most arguments that a relation can have.
+const MaxArity = 64
+
+// Task is a set of typed relations, some of which are targets to define from the others.
+// [ReadFOIL] and [FromFacts] make one. Learning fills caches in it, so it serves one call at a time.
+type Task struct {
+	constants *graph.Dict
+	numbers   []float64 // by constant; NaN unless it is a number
+	domains   []*domain
+	relations []*relation
+	helpers   []syntax.Rule // the domain theory's rules for predicates other than targets
+}
+
+// constant is an id in a task's dictionary.
+type constant = graph.ID
+
+// absent is the value of a variable in a row where the literal that binds it fails.
+const absent constant = 0
+
+func newTask() *Task {
+	t := &Task{constants: graph.NewDict(), numbers: []float64{math.NaN()}}
+	t.constants.NewBlank() // takes the id of absent
+	return t
+}
+
+// relation returns the relation of this name, or nil.
+func (t *Task) relation(name string) *relation {
+	for _, r := range t.relations {
+		if r.name == name {
+			return r
+		}
+	}
+	return nil
+}
+
+func (t *Task) targets() []*relation {
+	return slices.DeleteFunc(slices.Clone(t.relations), func(r *relation) bool { return !r.target })
+}
+
+func (t *Task) background() []*relation {
+	return slices.DeleteFunc(slices.Clone(t.relations), func(r *relation) bool { return r.target })
+}
+
+// relation is a set of tuples. Those of a target are its positive examples.
+type relation struct {
+	name    string // as Datalog knows it
+	domains []*domain
+	tuples  table
+	modes   []positions // each a set of arguments that suffices, once bound, for a call; none: any call
+	index   *index
+
+	target    bool
+	negatives *table // nil in a closed world
+	tests     [2]table
+	theory    []body // the domain theory's clauses for it, unfolded
+
+	// classifies says that a target's tuples cannot be enumerated from its types, since some
+	// values are continuous or missing. Its clauses pick from a relation of tuples to classify.
+	classifies bool
+	input      *relation // that relation, once a clause needs it
+
+	byRules bool    // the theory's rules derive its tuples
+	typeOf  *domain // set if it lists a type's constants
+}
+
+// Indexes of relation.tests.
+const (
+	testsFalse = iota
+	testsTrue
+)
+
+func newRelation(name string, domains []*domain) *relation {
+	arity := len(domains)
+	return &relation{name: name, domains: domains, tuples: newTable(arity), tests: [2]table{newTable(arity), newTable(arity)}}
+}
+
+func (r *relation) arity() int { return len(r.domains) }
+
+// callable reports whether the modes allow a call with these arguments bound.
+func (r *relation) callable(bound positions) bool {
+	return len(r.modes) == 0 || slices.ContainsFunc(r.modes, func(m positions) bool { return m&^bound == 0 })
+}
+
+// invents reports whether a call with these arguments bound runs an operation, such as plus or
+// components, with too few of its inputs, as in components(Longer, _, List). It then asks which
+// constants exist, so a clause with it may fit only because the constants end. Declared modes are
+// taken at their word.
+func (r *relation) invents(bound positions) bool {
+	if len(r.modes) > 0 || r.arity() < 3 || r.arity() > 4 || r.indexOn(bound).unique() {
+		return false
+	}
+	all := positions(1)<<r.arity() - 1
+	for p, d := range r.domains {
+		if slices.Contains(r.domains[:p], d) && r.indexOn(all&^(1<<p)).unique() {
+			return true
+		}
+	}
+	return false
+}
+
+// allNegatives counts a target's negative examples.
+func (r *relation) allNegatives() float64 {
+	if r.negatives != nil {
+		return float64(r.negatives.rows)
+	}
+	world := 1.0
+	for _, d := range r.domains {
+		world *= float64(len(d.members))
+	}
+	return world - float64(r.tuples.rows)
+}
+
+// setTuples replaces the tuples, keeping the first of equal ones.
+func (r *relation) setTuples(tuples table) {
+	r.tuples, r.index = tuples.distinct(), nil
+}
+
+type ordering uint8
+
+const (
+	toDiscover ordering = iota
+	declared
+	discovered
+	unordered
+)
+
+// domain is a type: a set of constants, listed smallest first if it is ordered.
+type domain struct {
+	name       string
+	members    []constant
+	rank       []uint32 // by constant: one more than its place in members, or 0
+	ordering   ordering
+	hasLeast   bool       // its order was discovered, and one constant precedes all the others
+	nameable   []constant // the constants that a clause may mention
+	numeric    bool       // clauses may compare its values
+	continuous bool       // its members are only the values seen
+
+	overlaps map[*domain]bool
+	listing  *relation
+}
+
+// add makes a constant a member, and reports whether it is new.
+func (d *domain) add(c constant) bool {
+	if d.has(c) {
+		return false
+	}
+	if int(c) >= len(d.rank) {
+		d.rank = append(d.rank, make([]uint32, int(c)+1-len(d.rank))...)
+	}
+	d.members = append(d.members, c)
+	d.rank[c] = uint32(len(d.members))
+	return true
+}
+
+func (d *domain) rankOf(c constant) uint32 {
+	if int(c) < len(d.rank) {
+		return d.rank[c]
+	}
+	return 0
+}
+
+func (d *domain) has(c constant) bool { return d.rankOf(c) != 0 }
+
+func (d *domain) hasAll(values []constant) bool {
+	return !slices.ContainsFunc(values, func(c constant) bool { return !d.has(c) })
+}
+
+// sortBy lists the members by ascending key; ties stay as they are.
+func (d *domain) sortBy(key func(constant) float64) {
+	slices.SortStableFunc(d.members, func(a, b constant) int { return cmp.Compare(key(a), key(b)) })
+	for i, c := range d.members {
+		d.rank[c] = uint32(i + 1)
+	}
+}
+
+// compatible reports whether a variable of one type may stand where the other is wanted.
+func (d *domain) compatible(other *domain) bool {
+	if d == other {
+		return true
+	}
+	shared, known := d.overlaps[other]
+	if !known {
+		shared = !d.continuous && !other.continuous && slices.ContainsFunc(d.members, other.has)
+		if d.overlaps == nil {
+			d.overlaps = map[*domain]bool{}
+		}
+		d.overlaps[other] = shared
+	}
+	return shared
+}
+
+// asRelation returns the type as a relation of one argument.
+func (d *domain) asRelation() *relation {
+	if d.listing == nil {
+		d.listing = &relation{domains: []*domain{d}, typeOf: d}
+		d.listing.tuples = table{columns: [][]constant{slices.Clone(d.members)}, rows: len(d.members)}
+	}
+	return d.listing
+}
