@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/kge/internal/testenv"
 	"example.com/kge/learn/focl/focltest"
 )
 
@@ -30,7 +31,8 @@ func endlessCalls(t *testing.T, result *Result, examples string) int {
 		head, body, _ := strings.Cut(clause.String(), " :- ")
 		for _, literal := range clause.Body {
 			if args, recursive := strings.CutPrefix(literal.String(), d.Target+"("); recursive {
-				program += "calls" + strings.TrimSuffix(strings.TrimPrefix(head, d.Target), ")") + ", " + args + " :- " + body + "\n"
+				from, to := strings.TrimSuffix(strings.TrimPrefix(head, d.Target), ")"), strings.Replace(args, "_", "Any", 1)
+				program += fmt.Sprintf("calls%s, %s :- %s(%[2]s, %[4]s\n", from, to, d.Target, body)
 			}
 		}
 	}
@@ -57,6 +59,7 @@ func TestOrderOnCallsPreventsEndlessRecursion(t *testing.T) {
 
 // Whatever the task, no call is endless, and the reported errors are those of the written program.
 func TestRandomTasks(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		constant := rapid.SampledFrom(strings.Fields("a b c d e f"))
 		relation := func(name string) focltest.Relation {

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/kge/internal/testenv"
 )
 
 // leafOf lists its constants in no useful order.
@@ -43,6 +45,7 @@ func TestDiscoveredOrder(t *testing.T) {
 }
 
 func TestCountPrecedingAgreesWithClosure(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(2, 150).Draw(t, "size")
 		names := rapid.Permutation(spread(size, size)).Draw(t, "names")
@@ -84,6 +87,7 @@ func TestOrderOnCallsAgreesWithTrial(t *testing.T) {
 	row := rapid.Custom(func(t *rapid.T) call {
 		return rapid.SliceOfN(rapid.SampledFrom([]cell{smaller, same, same, larger, unknown}), 3, 3).Draw(t, "row")
 	})
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		calls := rapid.SliceOfN(row, 0, 4).Draw(t, "calls")
 		if _, got := lexicographicOrder(calls); got != hasOrderByTrial(calls, []int{0, 1, 2}) {
