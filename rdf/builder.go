@@ -69,7 +69,7 @@ func (b *builder) link(l *list, next node) {
 	l.last = next
 }
 
-// checkAbbreviation refuses a prefix, base or entity that could make a small file huge.
+// checkAbbreviation refuses a prefix or a base that could make a small file huge.
 func checkAbbreviation(what, text string) *SyntaxError {
 	if len(text) > MaxAbbreviation {
 		return ingest.Faultf("%s is longer than the limit of %d KB", what, MaxAbbreviation>>10)

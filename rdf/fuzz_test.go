@@ -42,7 +42,7 @@ func FuzzTriG(f *testing.F) {
 }
 
 func FuzzXML(f *testing.F) {
-	fuzz(f, rdf.XML, "", `<?xml version="1.0" encoding="latin1"?><!DOCTYPE r [<!ENTITY e "x:&#97;">]>`+xmlOf(
+	fuzz(f, rdf.XML, "", `<?xml version="1.0" encoding="latin1"?><!DOCTYPE r [<!--'--><!ENTITY e "x:&#97;">]>`+xmlOf(
 		`<r rdf:ID="i" xml:lang="en" xml:base="y:/a/">&e;</r><rdf:li rdf:parseType="Collection"><A rdf:nodeID="n" rdf:value="v"/></rdf:li>`+
 			`<r rdf:parseType="Literal"><b xmlns:p="p:" p:a="1"><?i?></b></r><r rdf:parseType="Resource"><r rdf:datatype="t"/></r><r rdf:resource="../b"/>`))
 }

@@ -7,12 +7,14 @@ import (
 
 // IsIRI reports whether text is an absolute IRI that can stand between angle brackets.
 func IsIRI(text string) bool {
+	all := uint8(inIRI)
 	for i := range len(text) {
-		if c := text[i]; c < utf8.RuneSelf && classes[c]&inIRI == 0 {
-			return false
-		}
+		all &= classes[text[i]]
 	}
-	return schemeLength(text) > 0 && utf8.ValidString(text)
+	if all == 0 && (!utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && classes[r]&inIRI == 0 })) {
+		return false
+	}
+	return schemeLength(text) > 0
 }
 
 // schemeLength returns the length of an IRI's scheme with its colon, or 0 for a relative IRI.

@@ -41,7 +41,7 @@ const (
 	MaxToken = ingest.MaxToken
 	// MaxDepth is how deep brackets, lists and XML elements may nest. A list may be of any length.
 	MaxDepth = 100_000
-	// MaxAbbreviation is the most bytes that a prefix, a base or an XML entity may stand for.
+	// MaxAbbreviation is the most bytes that a prefix, a namespace or a base may stand for.
 	MaxAbbreviation = 16 << 10
 	// MaxExpansion is how many times its own size the entities of an XML document may add to it,
 	// beyond a first megabyte.

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"io"
 	"strconv"
 	"strings"
@@ -18,6 +17,8 @@ type xmlParser struct {
 	*xmlTokens
 	builder
 	usedIDs map[string]bool
+	// descriptions has one for each depth, which lasts as long as its element.
+	descriptions []*description
 }
 
 // xmlScope is what an element inherits.
@@ -26,21 +27,25 @@ type xmlScope struct{ base, language string }
 // description is a start tag with its attributes sorted by meaning.
 type description struct {
 	xmlScope
-	name xmlName
+	name *xmlName
 	// The attributes that are syntax, or nil.
 	about, id, nodeID, resource, datatype, parseType *string
 	properties                                       []xmlAttribute
 }
 
 func parseXML(job *ingest.Job, feed *ingest.Feed, in *bufio.Reader, base string) error {
-	p := &xmlParser{newXMLTokens(in), builder{Feed: feed, blanks: job.Blanks}, map[string]bool{}}
+	text, err := decodeXML(in)
+	if err != nil {
+		return err
+	}
+	p := &xmlParser{xmlTokens: newXMLTokens(text), builder: builder{Feed: feed, blanks: job.Blanks}, usedIDs: map[string]bool{}}
 	root, err := p.child(xmlScope{base: base})
 	switch {
 	case err == io.EOF:
 		return p.faultf("the file has no XML element")
 	case err != nil:
 		return err
-	case root.name.iri() == RDF+"RDF":
+	case root.name.is("RDF"):
 		err = p.eachChild(root.xmlScope, func(d *description) error {
 			_, err := p.node(d)
 			return cmp.Or(err, p.Pause())
@@ -51,7 +56,7 @@ func parseXML(job *ingest.Job, feed *ingest.Feed, in *bufio.Reader, base string)
 	if err != nil {
 		return err
 	}
-	if _, err = p.child(root.xmlScope); err == io.EOF {
+	if _, err = p.child(xmlScope{base: base}); err == io.EOF {
 		return nil
 	}
 	return cmp.Or(err, p.faultf("a second root element follows the first; read the documents as separate files"))
@@ -73,13 +78,13 @@ func (p *xmlParser) textAndChild(scope xmlScope) ([]byte, *description, error) {
 		if err != nil {
 			return p.Scratch, nil, err
 		}
-		switch token := token.(type) {
-		case xml.CharData:
-			p.Scratch = append(p.Scratch, token...)
-		case xml.EndElement:
+		switch token {
+		case textToken:
+			p.Scratch = append(p.Scratch, p.text...)
+		case endToken:
 			return p.Scratch, nil, nil
-		case *xmlElement:
-			d, err := p.describe(token, scope)
+		case startToken:
+			d, err := p.describe(p.innermost(), scope)
 			return p.Scratch, d, err
 		}
 	}
@@ -100,7 +105,7 @@ func (p *xmlParser) eachChild(scope xmlScope, visit func(*description) error) er
 
 // isSyntax reports whether a name belongs to the syntax of RDF/XML, now or in the past, and so can
 // be neither a class nor a property.
-func isSyntax(n xmlName) bool {
+func isSyntax(n *xmlName) bool {
 	switch n.local {
 	case "RDF", "ID", "about", "parseType", "resource", "nodeID", "datatype", "aboutEach", "aboutEachPrefix", "bagID":
 		return n.space == RDF
@@ -108,14 +113,16 @@ func isSyntax(n xmlName) bool {
 	return false
 }
 
-func (n xmlName) is(local string) bool { return n.local == local && n.space == RDF }
-
 func (p *xmlParser) describe(e *xmlElement, scope xmlScope) (*description, error) {
-	d := &description{xmlScope: scope, name: e.xmlName}
+	for len(p.descriptions) < len(p.open) {
+		p.descriptions = append(p.descriptions, new(description))
+	}
+	d := p.descriptions[len(p.open)-1]
+	*d = description{xmlScope: scope, name: e.xmlName, properties: d.properties[:0]}
 	if e.space == OWL && (e.local == "Prefix" || e.local == "Declaration") {
 		return nil, p.notRDF()
 	}
-	if schemeLength(e.space) == 0 {
+	if e.iri == "" {
 		return nil, p.faultf("the element %s is in no absolute namespace; is this RDF/XML?", ingest.Excerpt(e.String()))
 	}
 	for i := range e.attributes {
@@ -139,7 +146,7 @@ func (p *xmlParser) sortAttribute(d *description, a *xmlAttribute) error {
 	if a.space == "" {
 		switch a.local {
 		case "ID", "about", "resource", "parseType", "type": // as in the first edition of RDF
-			a.space = RDF
+			a.xmlName = a.in(RDF)
 		case "ontologyIRI":
 			return p.notRDF()
 		}
@@ -154,7 +161,7 @@ func (p *xmlParser) sortAttribute(d *description, a *xmlAttribute) error {
 			return p.faultf("%s is not a language tag, such as en or en-US", ingest.Excerpt(a.value))
 		}
 		return nil
-	case strings.HasPrefix(strings.ToLower(cmp.Or(a.prefix, a.local)), "xml"):
+	case len(a.written) >= 3 && strings.EqualFold(a.written[:3], "xml"):
 		return nil
 	case a.is("about"):
 		slot = &d.about
@@ -168,7 +175,7 @@ func (p *xmlParser) sortAttribute(d *description, a *xmlAttribute) error {
 		slot = &d.datatype
 	case a.is("parseType"):
 		slot = &d.parseType
-	case schemeLength(a.space) == 0 || isSyntax(a.xmlName) || a.is("li") || a.is("Description"):
+	case a.iri == "" || isSyntax(a.xmlName) || a.is("li") || a.is("Description"):
 		return p.faultf("RDF/XML allows no attribute %s", ingest.Excerpt(a.String()))
 	default:
 		d.properties = append(d.properties, *a)
@@ -181,18 +188,10 @@ func (p *xmlParser) sortAttribute(d *description, a *xmlAttribute) error {
 	return nil
 }
 
-func isXMLName(name string) bool {
-	for i, r := range name {
-		if !startsName(r) && r != '_' && (i == 0 || !continuesName(r) && r != '.') {
-			return false
-		}
-	}
-	return name != ""
-}
+func (s xmlScope) resolve(reference string) string { return legalIRI(resolve(s.base, reference)) }
 
-// resolve also encodes spaces and the like, which XML allows in an IRI and other syntaxes do not.
-func (s xmlScope) resolve(reference string) string {
-	iri := resolve(s.base, reference)
+// legalIRI encodes spaces and the like, which XML allows in an IRI and other syntaxes do not.
+func legalIRI(iri string) string {
 	if IsIRI(iri) {
 		return iri
 	}
@@ -235,7 +234,7 @@ func (p *xmlParser) resourceOf(d *description, iri *string) (resource node) {
 		if a.is("type") {
 			p.emit(resource, p.name(RDF+"type"), p.name(d.resolve(a.value)))
 		} else {
-			p.emit(resource, p.name(d.resolve(a.iri())), p.literal(graph.LiteralParts{Lexical: a.value, Language: d.language}))
+			p.emit(resource, p.name(a.iri), p.literal(graph.LiteralParts{Lexical: a.value, Language: d.language}))
 		}
 	}
 	return resource
@@ -263,7 +262,7 @@ func (p *xmlParser) node(d *description) (node, error) {
 	}
 	subject := p.resourceOf(d, d.about)
 	if !d.name.is("Description") {
-		p.emit(subject, p.name(RDF+"type"), p.name(d.resolve(d.name.iri())))
+		p.emit(subject, p.name(RDF+"type"), p.name(d.name.iri))
 	}
 	return subject, p.properties(subject, d.xmlScope)
 }
@@ -277,9 +276,9 @@ func (p *xmlParser) properties(subject node, scope xmlScope) error {
 		}
 		if d.name.is("li") {
 			members++
-			d.name.local = "_" + strconv.Itoa(members)
+			d.name = xmlName{written: d.name.written, local: "_" + strconv.Itoa(members)}.in(RDF)
 		}
-		predicate := p.name(d.resolve(d.name.iri()))
+		predicate := p.name(d.name.iri)
 		object, err := p.object(d)
 		if err != nil {
 			return err

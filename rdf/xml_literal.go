@@ -2,7 +2,6 @@ package rdf
 
 import (
 	"cmp"
-	"encoding/xml"
 	"maps"
 	"slices"
 	"strings"
@@ -35,17 +34,15 @@ func (c *canonicalXML) content() error {
 		if err != nil {
 			return err
 		}
-		switch token := token.(type) {
-		case xml.EndElement:
+		switch token {
+		case endToken:
 			return nil
-		case xml.CharData:
-			c.WriteString(c.inText.Replace(string(token)))
-		case xml.Comment:
-			c.WriteString("<!--" + string(token) + "-->")
-		case xml.ProcInst:
-			c.WriteString("<?" + strings.TrimSpace(token.Target+" "+string(token.Inst)) + "?>")
-		case *xmlElement:
-			if err := c.element(token); err != nil {
+		case textToken:
+			c.WriteString(c.inText.Replace(string(c.tokens.text)))
+		case asideToken:
+			c.Write(c.tokens.text)
+		case startToken:
+			if err := c.element(c.tokens.innermost()); err != nil {
 				return err
 			}
 		}
@@ -55,7 +52,7 @@ func (c *canonicalXML) content() error {
 
 func (c *canonicalXML) element(e *xmlElement) error {
 	outer := map[string]string{} // what the prefixes that this element declares stood for before
-	use := func(n xmlName) {
+	use := func(n *xmlName) {
 		if c.declared[n.prefix] != n.space {
 			outer[n.prefix], c.declared[n.prefix] = c.declared[n.prefix], n.space
 		}

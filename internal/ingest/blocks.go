@@ -62,7 +62,9 @@ func (s *Blocks) Next(b *Block) error {
 			return &SyntaxError{Line: s.lines + 1, Message: TooLong("the line")}
 		}
 		searched := max(len(text)-1, 0)
-		text = s.fill(text)
+		if s.err == nil {
+			text, s.err = Fill(s.in, text, blockSize)
+		}
 		if s.err != nil && (s.err != io.EOF || len(text) == 0) {
 			return s.err
 		}
@@ -82,17 +84,13 @@ func (s *Blocks) Next(b *Block) error {
 	return nil
 }
 
-// fill appends blockSize bytes. It is not [io.ReadFull], which reports a short last block just as
-// gzip reports a truncated file.
-func (s *Blocks) fill(text []byte) []byte {
-	if s.err != nil {
-		return text
-	}
-	text = grow.By(text, blockSize)
-	for want := len(text) + blockSize; len(text) < want && s.err == nil; {
-		var n int
-		n, s.err = s.in.Read(text[len(text):want])
+// Fill appends n bytes to text, or fewer with the reader's own error. It is not [io.ReadFull],
+// which reports a short last read just as gzip reports a truncated file.
+func Fill(in io.Reader, text []byte, n int) (_ []byte, err error) {
+	text = grow.By(text, n)
+	for want := len(text) + n; len(text) < want && err == nil; {
+		n, err = in.Read(text[len(text):want])
 		text = text[:len(text)+n]
 	}
-	return text
+	return text, err
 }
