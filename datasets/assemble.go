@@ -4,40 +4,45 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"example.com/kge/graph"
 )
 
 // The steps of this file run in their order here, and take a loader's parts to a data set.
 
-// sift leaves only facts in the parts. Whatever else valid and test hold must not reach the rules.
+// sift leaves only facts in the parts, and each training fact once. Whatever else valid and test
+// hold must not reach the rules.
 func (l *loader) sift(d *Dataset) {
 	sieve := NewSieve(l.terms, l.parts[train].triples, l.schema.triples, l.parts[valid].triples, l.parts[test].triples)
-	if sieve.plain {
-		return
-	}
-	sift := func(parts ...*part) (others []graph.Triple) {
+	others := func(p *part) []graph.Triple {
+		if sieve.plain {
+			return nil
+		}
 		isOther := func(t graph.Triple) bool { return sieve.Kind(t) != Fact }
-		for _, p := range parts {
-			if more := extract(&p.triples, isOther); others == nil {
-				others = more
-			} else {
-				others = append(others, more...)
-			}
-			extract(&p.falses, isOther)
-		}
-		set := setInPlace(others)
-		d.TrainRepeats += len(others) - len(set.list)
-		for _, t := range set.list {
-			d.LeftOut[sieve.Kind(t)]++
-		}
-		return set.list
+		extract(&p.falses, isOther)
+		return extract(&p.triples, isOther)
 	}
-	d.Background = sift(&l.parts[train], &l.schema)
-	d.HasAxioms = d.LeftOut[Axiom]+d.LeftOut[SameAs] > 0
-	repeats := d.TrainRepeats
-	heldOut := sift(&l.parts[valid], &l.parts[test])
-	d.TrainRepeats = repeats
+	background := append(others(&l.parts[train]), others(&l.schema)...)
+	heldOut := setOf(others(&l.parts[valid]), others(&l.parts[test])).list
+	var counting sync.WaitGroup
+	counting.Go(func() {
+		d.Background = setInPlace(background).list
+		background, held := sieve.count(d.Background), sieve.count(heldOut)
+		d.HasAxioms = background[Axiom]+background[SameAs] > 0
+		for _, kind := range Kinds {
+			if n := background[kind] + held[kind]; n > 0 {
+				d.LeftOut[kind] = n
+			}
+		}
+	})
+	given := len(l.parts[train].triples) + len(background)
+	facts := setInPlace(l.parts[train].triples)
+	extract(&l.schema.triples, facts.has)
+	l.parts[train].triples, l.schema.triples = facts.list, setInPlace(l.schema.triples).list
+	counting.Wait()
+
+	d.TrainRepeats = given - len(facts.list) - len(d.Background)
 	if len(d.LeftOut) > 0 {
 		l.notef("not embedded: %s", describeKinds(d.LeftOut))
 	}
@@ -59,21 +64,14 @@ func describeKinds(counts map[Kind]int) string {
 	return strings.Join(items, ", ")
 }
 
-// dropRepeatsAndFalses leaves each training fact once, and no triple as true that is labelled false.
-func (l *loader) dropRepeatsAndFalses(d *Dataset) {
-	facts := &l.parts[train].triples
-	set := setInPlace(*facts)
-	d.TrainRepeats += len(*facts) - len(set.list)
-	*facts = set.list
-	extract(&l.schema.triples, set.has)
-	l.schema.triples = setInPlace(l.schema.triples).list
-
+// dropFalses leaves no triple as true that is labelled false.
+func (l *loader) dropFalses() {
 	heldOut := setOf(l.parts[valid].falses, l.parts[test].falses)
 	all := setOf(heldOut.list, l.parts[train].falses, l.schema.falses)
 	if len(all.list) == 0 {
 		return
 	}
-	if n := len(extract(facts, all.has)) + len(extract(&l.schema.triples, all.has)); n > 0 {
+	if n := len(extract(&l.parts[train].triples, all.has)) + len(extract(&l.schema.triples, all.has)); n > 0 {
 		l.notef("not trained on: %s also labelled false", count(n, "training triple"))
 	}
 	if n := len(extract(&l.parts[valid].triples, heldOut.has)) + len(extract(&l.parts[test].triples, heldOut.has)); n > 0 {

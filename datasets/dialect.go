@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 // dialect says how a table's lines fall into fields.
@@ -77,9 +78,10 @@ func (d dialect) csvReader(in io.Reader) *csv.Reader {
 	return reader
 }
 
+// asFields appends the fields of a record without copying them, so nothing may write to them.
 func asFields(fields [][]byte, record []string) [][]byte {
 	for _, field := range record {
-		fields = append(fields, []byte(field))
+		fields = append(fields, unsafe.Slice(unsafe.StringData(field), len(field)))
 	}
 	return fields
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/testenv"
 	"example.com/kge/rdf"
 )
 
@@ -88,6 +89,7 @@ func TestMissingValidComesFromTrain(t *testing.T) {
 
 func TestSplitOfOneFile(t *testing.T) {
 	folder := t.TempDir()
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(rt *rapid.T) {
 		line := rapid.Custom(func(t *rapid.T) string {
 			return fmt.Sprintf("e%d\tr%d\te%d\n", rapid.IntRange(0, 25).Draw(t, "h"), rapid.IntRange(0, 5).Draw(t, "r"), rapid.IntRange(0, 25).Draw(t, "t"))

@@ -177,3 +177,10 @@ func (s *Sieve) Kind(t graph.Triple) Kind {
 	}
 	return Fact
 }
+
+func (s *Sieve) count(triples []graph.Triple) (byKind [SchemaBlank + 1]int) {
+	for _, t := range triples {
+		byKind[s.Kind(t)]++
+	}
+	return byKind
+}

@@ -127,6 +127,7 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		{"tail-first-ids.txt", "0 1 0\n1 2 0\n2 3 1\n3 4 0\n4 0 1\n5 6 1\n6 7 0\n7 8 0\n8 9 1\n9 5 0\n", "--columns head,tail,relation"},
 		{"relation-first.txt", "r\ta\tb\nr\tb\tc\ns\tc\td\n", "--columns relation,head,tail"},
 		{"bipartite.tsv", bipartite.String(), "--columns head,tail,relation"},
+		{"own-header.tsv", "Kopf\tBeziehung\tZiel\n" + strings.Repeat(cleanTable, 20), "--header yes or --header no"},
 		{"train2id.txt", "1\n0 1 0\n", "train2id.txt:1:", "OpenKE"},
 		{"cut.tsv.gz", long[:len(long)-9], "cut short"},
 		{"cut.tsv.zst", zstded(cleanTable)[:20], "cut short"},

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"example.com/kge/internal/testenv"
 )
 
 // TestInterningAgreesWithAMap holds both ways into a dictionary to a plain twin.
@@ -16,6 +18,7 @@ func TestInterningAgreesWithAMap(t *testing.T) {
 	terms := rapid.Custom(func(t *rapid.T) term {
 		return term{rapid.SampledFrom([]Kind{Name, Blank, Literal}).Draw(t, "kind"), rapid.StringMatching(`[a-f]{0,3}`).Draw(t, "text")}
 	})
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		direct, batched, plain := NewDict(), NewDict(), map[term]ID{}
 		var pending Pending

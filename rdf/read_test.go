@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/testenv"
 	"example.com/kge/rdf"
 )
 
@@ -195,6 +196,7 @@ func TestIDsDoNotDependOnThreads(t *testing.T) {
 }
 
 func TestWritersRoundTrip(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		g := graph.New()
 		iri := rapid.StringMatching(`http://x/[ab/#]?[a-c0-9._:%é-]{0,3}`)

@@ -18,14 +18,15 @@ type SyntaxError struct {
 }
 
 func (e *SyntaxError) Error() string {
-	place := e.File + ":" + strconv.Itoa(e.Line)
-	if e.File == "" {
-		place = "line " + strconv.Itoa(e.Line)
+	switch {
+	case e.File == "" && e.Column == 0:
+		return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+	case e.File == "":
+		return fmt.Sprintf("line %d, column %d: %s", e.Line, e.Column, e.Message)
+	case e.Column == 0:
+		return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 	}
-	if e.Column > 0 {
-		place += ":" + strconv.Itoa(e.Column)
-	}
-	return place + ": " + e.Message
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
 }
 
 // Faultf returns a syntax error whose place the caller fills in.

@@ -18,7 +18,7 @@ type dataWriteFlags struct {
 	Sources    []string `arg:"" optional:"" name:"data" help:"Files, with - for standard input; a folder of splits; or a benchmark (default: the built-in graph)."`
 	Data       string   `hidden:""`
 	To         string   `placeholder:"F" aliases:"format" help:"tsv, ntriples or turtle; or the layout openke, kb2e, libkge or dglke."`
-	Seed       uint64   `placeholder:"N" help:"Seed of the split."`
+	Seed       uint64   `default:"1" placeholder:"N" help:"Seed of the split (default: 1)."`
 	ValidShare float64  `placeholder:"X" help:"Share of the facts for valid (default: 0.1, up to 50,000 facts)."`
 	TestShare  float64  `placeholder:"X" help:"Share of the facts for test (default: the same)."`
 	datasets.ReadOptions

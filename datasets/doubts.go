@@ -3,10 +3,14 @@ package datasets
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/ingest"
 )
+
+// The checks of this file look at a whole table for signs that its shape was misjudged.
 
 // learnRelations records the relations of a table, once it is sure that they are relations: the
 // order of its columns was stated, or agrees with that of earlier tables, or passes checkOrder.
@@ -84,4 +88,38 @@ func checkOrder(terms *graph.Dict, triples []graph.Triple) error {
 	}
 	return fmt.Errorf("the middle column looks like entities, not relations: it has %d different labels and the %s has %d; "+
 		"use --columns %s, or --columns head,relation,tail if the order is right", inAll(middle), position, inAll(relations), order)
+}
+
+// checkFirstRow doubts a first row that could be a header in words that kge does not know.
+func (r *reader) checkFirstRow(f file, triples []graph.Triple, termsBefore int) error {
+	if !firstRowStandsAlone(triples, termsBefore) {
+		return nil
+	}
+	uses, usedOnce := map[graph.ID]int{}, 0
+	for _, t := range triples {
+		uses[t.Relation]++
+	}
+	for _, n := range uses {
+		if n == 1 {
+			usedOnce++
+		}
+	}
+	first := triples[0]
+	row := ingest.Excerpt(r.terms.Text(first.Head) + " " + r.terms.Text(first.Relation) + " " + r.terms.Text(first.Tail))
+	if len(triples) >= 50 && usedOnce == 1 {
+		return fmt.Errorf("the first row, %s, may be a header, since no other row is so unlike the rest; say --header yes or --header no", row)
+	}
+	r.notef("%s: read %s as a triple, though none of its labels occurs again; if it is a header, say --header yes", f.name(), row)
+	return nil
+}
+
+// firstRowStandsAlone reports whether the first row of a table of some length shares no label with anything else.
+func firstRowStandsAlone(triples []graph.Triple, termsBefore int) bool {
+	if len(triples) < 5 {
+		return false
+	}
+	first := triples[0]
+	isFirsts := func(id graph.ID) bool { return id == first.Head || id == first.Relation || id == first.Tail }
+	return int(min(first.Head, first.Relation, first.Tail)) >= termsBefore &&
+		!slices.ContainsFunc(triples[1:], func(t graph.Triple) bool { return isFirsts(t.Head) || isFirsts(t.Relation) || isFirsts(t.Tail) })
 }
