@@ -1,7 +1,9 @@
 package datasets
 
 import (
+	"bufio"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -71,4 +73,20 @@ func TestPublishedRDFHasItsCounts(t *testing.T) {
 		}
 		wantEqual(t, path, Describe(d).Triples, want)
 	}
+}
+
+func TestBenchmarkIsDownloadedAndLoaded(t *testing.T) {
+	var files []string
+	for s := range splits {
+		err := withText(file{path: testenv.Path(t, "graphs", "kinships", s.String()+".tsv.gz")}, func(in *bufio.Reader) error {
+			content, err := io.ReadAll(in)
+			files = append(files, "./"+s.String()+".txt", string(content))
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	mirror(t, serve("/kinships/kinship.tar.gz", tarred(files...)))
+	wantEqual(t, "entities", mustLoad(t, "Kinships", Options{}).Candidates, 104)
 }

@@ -16,32 +16,46 @@ import (
 
 func init() { suites["loading"] = loading }
 
-// loading times "kge data stats", which parses, interns, drops repeats and indexes, beside serdi,
-// which parses and writes N-Triples that nobody reads.
+// loading times "kge data stats", which parses, interns, drops repeats and counts, beside serdi,
+// which parses and writes N-Triples that nobody reads, and rapper, which only parses.
 func loading(b *bench) error {
 	lubm := filepath.Join(b.data, "rdf", "lubm", "lubm10.ttl.gz")
-	convert := func(from string) func(string) error {
-		return func(to string) error { return exec.Command(b.kge, "data", "convert", from, "--out", to).Run() }
+	// via makes a file by converting another.
+	via := func(name string, source func(string) error, convert func(from, to string) *exec.Cmd) func(string) error {
+		return func(path string) error {
+			from := filepath.Join(b.scratch, name)
+			defer os.Remove(from)
+			return cmp.Or(source(from), convert(from, path).Run())
+		}
 	}
-	serdi := onPath("serdi")
-	printHeader("input", "MB", "kge, s", "serdi, s", "speed-up")
+	unpackLUBM := func(path string) error { return gunzip(lubm, path) }
+	byKge := func(from, to string) *exec.Cmd { return exec.Command(b.kge, "data", "convert", from, "--out", to) }
+	byRapper := func(from, to string) *exec.Cmd {
+		return exec.Command("sh", "-c", `exec rapper -q -i turtle -o rdfxml "$0" >"$1"`, from, to)
+	}
+	peers := map[string]string{"serdi": `exec serdi "$0" >/dev/null`, "rapper": `exec rapper -q -c "$0"`}
+	printHeader("input", "MB", "kge, s", "peer", "peer, s", "speed-up")
 	for _, row := range []struct {
-		name, file string
-		make       func(path string) error
+		name, file, peer string
+		make             func(path string) error
 	}{
-		{"LUBM(10), N-Triples", "lubm.nt", convert(lubm)},
-		{"LUBM(10), Turtle", "lubm.ttl", func(path string) error { return gunzip(lubm, path) }},
-		{"synthetic, N-Triples", "skewed.nt", writeSkewed},
-		{"synthetic, Turtle", "skewed.ttl", func(path string) error {
-			source := filepath.Join(b.scratch, "source.nt")
-			defer os.Remove(source)
-			return cmp.Or(writeSkewed(source), convert(source)(path))
-		}},
+		{"LUBM(10), N-Triples", "lubm.nt", "serdi", via("source.ttl", unpackLUBM, byKge)},
+		{"LUBM(10), Turtle", "lubm.ttl", "serdi", unpackLUBM},
+		{"LUBM(10), RDF/XML", "lubm.rdf", "rapper", via("source.ttl", unpackLUBM, byRapper)},
+		{"shuffled synthetic, N-Triples", "skewed.nt", "serdi", writeSkewed},
+		{"shuffled synthetic, Turtle", "skewed.ttl", "serdi", via("source.nt", writeSkewed, byKge)},
+		{"20 million synthetic rows, TSV", "large.tsv", "", writeLargeTable},
 	} {
 		if !b.wants(row.name) {
 			continue
 		}
 		path := filepath.Join(b.scratch, row.file)
+		var peer []string
+		if row.peer != "" && onPath(row.peer) {
+			peer = []string{"sh", "-c", peers[row.peer], path}
+		} else if row.peer == "rapper" {
+			continue // it writes the input too
+		}
 		if err := row.make(path); err != nil {
 			return fmt.Errorf("making %s: %w", row.file, err)
 		}
@@ -49,16 +63,15 @@ func loading(b *bench) error {
 		if err != nil {
 			return err
 		}
-		var peer []string
-		if serdi {
-			peer = []string{"sh", "-c", `exec serdi "$0" >/dev/null`, path}
-		}
 		times, err := b.race([]string{b.kge, "data", "stats", "--threads", strconv.Itoa(b.threads), path}, peer)
 		if err != nil {
 			return err
 		}
-		kge, other := times[0].seconds, times[1].seconds
-		printRow(row.name, fmt.Sprint(info.Size()/1e6), fmt.Sprintf("%.2f", kge), fmt.Sprintf("%.2f", other), speedup(kge, other))
+		kge, other := times[0].seconds, "–"
+		if peer != nil {
+			other = fmt.Sprintf("%.2f", times[1].seconds)
+		}
+		printRow(row.name, fmt.Sprint(info.Size()/1e6), fmt.Sprintf("%.2f", kge), cmp.Or(row.peer, "–"), other, speedup(kge, times[1].seconds))
 		if err := os.Remove(path); err != nil {
 			return err
 		}
@@ -86,16 +99,29 @@ func gunzip(from, to string) error {
 // 400,000 entities of skewed degree, with a literal in every fourth.
 func writeSkewed(path string) error {
 	random := rand.New(rand.NewPCG(1, 1))
-	skewed := func(n int) int { return random.IntN(1 + random.IntN(n)) }
 	return atomicfile.Write(path, func(w io.Writer) error {
 		for i := range 1_500_000 {
-			fmt.Fprintf(w, "<https://example.org/entity/Q%d> <https://example.org/property/P%d> ", random.IntN(400_000), skewed(800))
+			fmt.Fprintf(w, "<https://example.org/entity/Q%d> <https://example.org/property/P%d> ", random.IntN(400_000), skewed(random, 800))
 			if i%4 == 0 {
 				fmt.Fprintf(w, "\"Straße %d, and a \\\"note\\\" on it\"@de .\n", random.Uint32())
 			} else {
-				fmt.Fprintf(w, "<https://example.org/entity/Q%d> .\n", skewed(400_000))
+				fmt.Fprintf(w, "<https://example.org/entity/Q%d> .\n", skewed(random, 400_000))
 			}
 		}
 		return nil
 	})
 }
+
+// writeLargeTable writes a graph of the size of Wikidata5M: 4.6 million entities and 800 relations.
+func writeLargeTable(path string) error {
+	random := rand.New(rand.NewPCG(1, 1))
+	return atomicfile.Write(path, func(w io.Writer) error {
+		for range 20_000_000 {
+			fmt.Fprintf(w, "Q%d\tP%d\tQ%d\n", random.IntN(4_600_000), skewed(random, 800), skewed(random, 1+skewed(random, 4_600_000)))
+		}
+		return nil
+	})
+}
+
+// skewed returns a number below n, and low ones more often.
+func skewed(random *rand.Rand, n int) int { return random.IntN(1 + random.IntN(n)) }
