@@ -22,7 +22,7 @@ func BenchmarkEpoch(b *testing.B) {
 			}
 			for _, model := range []embed.Model{transe.Model{}, transh.Model{}, transr.Model{}} {
 				b.Run(model.Name(), func(b *testing.B) {
-					config := embed.Config{Dim: 100, Negatives: 1, Margin: 3, LR: 0.002, BatchSize: 2048, Schedule: embed.Constant, Sampling: embed.Uniform}
+					config := embed.Config{Dim: 100, Norm: embed.L1, Negatives: 1, Margin: 3, LR: 0.002, BatchSize: 2048, Schedule: embed.Constant, Sampling: embed.Uniform}
 					_, trainer := start(b, model, config, len(d.Entities), len(d.Relations), embed.Data{Triples: d.Train}, 0)
 					for b.Loop() {
 						if _, err := trainer.Epoch(b.Context(), nil); err != nil {
@@ -34,21 +34,4 @@ func BenchmarkEpoch(b *testing.B) {
 			}
 		})
 	}
-}
-
-// start returns an initialized embedding and its trainer. Settings that are zero take defaults.
-func start(t testing.TB, model embed.Model, config embed.Config, entities, relations int, data embed.Data, threads int) (*embed.Embedding, *embed.Trainer) {
-	t.Helper()
-	config = embed.Suggest(model, config, embed.GraphSize{Entities: entities, Relations: relations, Triples: len(data.Triples)})
-	e, err := embed.New(model, config, entities, relations)
-	if err != nil {
-		t.Fatal(err)
-	}
-	e.Initialize()
-	trainer, err := embed.NewTrainer(e, data, threads)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(trainer.Close)
-	return e, trainer
 }

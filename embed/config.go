@@ -17,12 +17,13 @@ type Config struct {
 	Unconstrained bool    `toml:"unconstrained" group:"Model" negatable:"" help:"Do not hold vectors to unit length."`
 	InitLength    float64 `toml:"init-length" group:"Model" placeholder:"X" help:"Length of each vector at the start."`
 
-	Epochs    int       `toml:"epochs" group:"Training" placeholder:"N" help:"Most passes over the training triples."`
-	BatchSize int       `toml:"batch-size" group:"Training" placeholder:"N" help:"Triples in a step. Their losses are summed, not averaged."`
-	Optimizer Optimizer `toml:"optimizer" group:"Training" placeholder:"sgd|adagrad|adam" help:"How gradients move the rows that a batch touched."`
-	LR        float64   `toml:"lr" name:"lr" group:"Training" placeholder:"X" help:"Learning rate at the start."`
-	Schedule  Schedule  `toml:"schedule" group:"Training" placeholder:"plateau|linear|cosine|constant" help:"How the learning rate falls: by half when validation stalls, to 0 over --epochs, or not at all."`
-	Seed      uint64    `toml:"seed" group:"Training" placeholder:"N" help:"Seed of all random choices, a split of the data included (default: 1)."`
+	Epochs     int       `toml:"epochs" group:"Training" placeholder:"N" help:"Most passes over the training triples."`
+	BatchSize  int       `toml:"batch-size" group:"Training" placeholder:"N" help:"Triples in a step. Their losses are summed, not averaged."`
+	Optimizer  Optimizer `toml:"optimizer" group:"Training" placeholder:"sgd|adagrad|adam" help:"How gradients move the rows that a batch touched."`
+	LR         float64   `toml:"lr" name:"lr" group:"Training" placeholder:"X" help:"Learning rate at the start."`
+	Schedule   Schedule  `toml:"schedule" group:"Training" placeholder:"plateau|linear|cosine|constant" help:"How the learning rate falls: by half when validation stalls, to 0 over --epochs, or not at all."`
+	CrowdLimit float64   `toml:"crowd-limit" group:"Training" placeholder:"X" help:"Under SGD, a row that a batch holds more often than this takes a step as if it held it just so often; 0 for the plain sum."`
+	Seed       uint64    `toml:"seed" group:"Training" placeholder:"N" help:"Seed of all random choices, a split of the data included (default: 1)."`
 
 	Loss        Loss    `toml:"loss" group:"Loss" placeholder:"margin|self-adversarial|cross-entropy" help:"What training minimizes."`
 	Margin      float64 `toml:"margin" group:"Loss" placeholder:"X" help:"Margin of the margin and self-adversarial losses."`
@@ -108,6 +109,7 @@ func (c Config) validate() error {
 		positive("lr", c.LR),
 		positive("init-length", c.InitLength),
 		notNegative("margin", c.Margin),
+		notNegative("crowd-limit", c.CrowdLimit),
 		notNegative("l2", c.L2),
 		notNegative("n3", c.N3),
 		notNegative("penalty", c.Penalty),
@@ -129,6 +131,8 @@ func (c Config) validateCombination() error {
 		return Refuse("the self-adversarial loss weighs negatives against each other; choose 2 negatives or more")
 	case c.NegativeMode == AllEntities && c.Negatives != 0:
 		return Refuse("negative-mode all scores every entity; leave negatives out, or choose negative-mode shared")
+	case c.Optimizer != SGD && c.CrowdLimit != 0:
+		return Refuse("%s scales each step by itself; leave crowd-limit out, or choose sgd", c.Optimizer)
 	case c.Unconstrained && c.Penalty != 0:
 		return Refuse("penalty holds lengths to 1, which unconstrained gives up; leave one of the two out")
 	case c.Loss == SelfAdversarial && positive("temperature", c.Temperature) != nil:

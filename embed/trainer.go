@@ -50,6 +50,7 @@ type Trainer struct {
 
 	embedding *Embedding
 	moments   []*Table
+	crowding  [2][]float32 // by domain
 	order     *order
 	team      *team.Team
 	workers   []*worker
@@ -66,6 +67,7 @@ func NewTrainer(e *Embedding, data Data, threads int) (*Trainer, error) {
 	t := &Trainer{
 		embedding: e,
 		moments:   newMoments(e),
+		crowding:  crowdFactors(e, data.Triples),
 		order:     newOrder(data.Triples, e.Relations, projects(e.Model), c.BatchSize, blockSize(c), stream(c.Seed)),
 	}
 	corruption := newCorruption(e, data)

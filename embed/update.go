@@ -34,10 +34,10 @@ func newMoments(e *Embedding) (moments []*Table) {
 // owner applies the gradients of its share of the ids, in every table.
 type owner struct {
 	*Trainer
-	share, shares uint64
-	touched       *rowSet // in the table at hand
-	constrained   *rowSet // the relations touched in any table
-	sums          kernel.Buffer
+	share, shares      uint64
+	touched            *rowSet // in the table at hand
+	constrained        *rowSet // the relations touched in any table
+	factorMemory, sums kernel.Buffer
 
 	ids             []graph.ID
 	places, numbers []uint32
@@ -102,16 +102,29 @@ func (o *owner) updateTable(index int, rate float32, step int) {
 	}
 	for _, part := range o.parts {
 		dst := target.Pick(targets[part.from:part.to])
-		kernel.AddScaled(dst, dst, part.arena.Pick(o.places[part.from:part.to]), []float32{factor})
+		kernel.AddScaled(dst, dst, part.arena.Pick(o.places[part.from:part.to]), o.factors(factor, table.Domain, part.span))
 	}
 	switch config.Optimizer {
 	case Adagrad:
 		kernel.Adagrad(rows, target, o.moments[index].Rows.Pick(touched.rows), rate, adagradEpsilon)
 	case Adam:
-		unbias := math.Sqrt(1-math.Pow(adamBeta2, float64(step))) / (1 - math.Pow(adamBeta1, float64(step)))
-		kernel.Adam(rows, target, o.moments[index].Rows.Pick(touched.rows), rate*float32(unbias), adamEpsilon, adamBeta1, adamBeta2)
+		first, second := 1-math.Pow(adamBeta1, float64(step)), math.Sqrt(1-math.Pow(adamBeta2, float64(step))) // the biases
+		kernel.Adam(rows, target, o.moments[index].Rows.Pick(touched.rows), rate*float32(second/first), float32(adamEpsilon*second), adamBeta1, adamBeta2)
 	}
 	if !config.Unconstrained {
 		table.enforceLimit(rows)
 	}
+}
+
+// factors returns what a part of the owner's gradients is multiplied by: one number, or one each.
+func (o *owner) factors(common float32, domain Domain, part span) []float32 {
+	crowding := o.crowding[domain]
+	if crowding == nil {
+		return append(o.factorMemory.Floats(1)[:0], common)
+	}
+	factors := o.factorMemory.Floats(part.to - part.from)
+	for i, id := range o.ids[part.from:part.to] {
+		factors[i] = common * crowding[id]
+	}
+	return factors
 }

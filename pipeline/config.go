@@ -29,6 +29,9 @@ func (s *Settings) fields() map[string]reflect.Value {
 	return fields
 }
 
+// Keys lists the keys of all settings.
+func Keys() []string { return slices.Sorted(maps.Keys(new(Settings).fields())) }
+
 // Choose returns the choice of those of its values that have the given keys, which are the names
 // of the flags. Other keys are passed over.
 func (s Settings) Choose(keys ...string) Choice {
@@ -51,10 +54,11 @@ func ReadConfig(path string) (Choice, error) {
 	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return parseConfig(path, text)
+	return ParseConfig(path, text)
 }
 
-func parseConfig(name string, text []byte) (Choice, error) {
+// ParseConfig is [ReadConfig] for text. Errors call it by the given name.
+func ParseConfig(name string, text []byte) (Choice, error) {
 	var (
 		s       Settings
 		present map[string]any
@@ -63,7 +67,7 @@ func parseConfig(name string, text []byte) (Choice, error) {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return nil, embed.Refuse("%s:%d: there is no setting %q%s", name, line, key, suggest.Hint(key, maps.Keys(s.fields())))
+		return nil, embed.Refuse("%s:%d: there is no setting %q%s", name, line, key, suggest.Hint(key, slices.Values(Keys())))
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
@@ -82,7 +86,7 @@ func parseConfig(name string, text []byte) (Choice, error) {
 // differences describes the settings in which other differs from s.
 func (s Settings) differences(other Settings) (found []string) {
 	ours, theirs := s.fields(), other.fields()
-	for _, key := range slices.Sorted(maps.Keys(ours)) {
+	for _, key := range Keys() {
 		if was, now := fmt.Sprint(ours[key]), fmt.Sprint(theirs[key]); was != now {
 			found = append(found, fmt.Sprintf("%s is %q there, not %q", key, was, now))
 		}

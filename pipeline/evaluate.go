@@ -67,6 +67,9 @@ type Report struct {
 	// Classification is given where valid and the split hold false triples.
 	Classification *eval.Classification `json:"classification,omitempty"`
 
+	// Ranks has the ranks of each triple that was ranked, in the order of the split.
+	Ranks []eval.TripleRanks `json:"-"`
+
 	Categories map[graph.Category]eval.Summary `json:"categories"`
 	// Relations has the one with the most triples first.
 	Relations []RelationReport `json:"relations"`
@@ -89,7 +92,7 @@ func (r *Run) knownTriples(split Split) [][]graph.Triple {
 	return known
 }
 
-// Evaluate ranks a split.
+// Evaluate ranks a split. With rules, it may add terms to the run's dictionary.
 func (r *Run) Evaluate(ctx context.Context, p Protocol) (Results, error) {
 	p.Ties = cmp.Or(p.Ties, eval.MeanTies)
 	if ties := []eval.Ties{eval.MeanTies, eval.BestTies, eval.WorstTies}; !slices.Contains(ties, p.Ties) {
@@ -138,7 +141,7 @@ func (r *Run) report(ctx context.Context, p Protocol) (*Report, error) {
 		return nil, err
 	}
 	parts := breakdown{split.True, ranks, p.Ties}
-	report.Summary = eval.Summarize(ranks, p.Ties)
+	report.Ranks, report.Summary = ranks, eval.Summarize(ranks, p.Ties)
 	report.Categories, report.Relations = parts.byCategory(fans), parts.byRelation(&d.Splits, fans)
 	report.WithoutTypes = parts.withoutTypes(&d.Splits)
 	if reasoned {

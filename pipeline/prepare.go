@@ -15,52 +15,77 @@ import (
 	"example.com/kge/run"
 )
 
+// Check reports what is wrong with some settings on any graph, without loading one.
+func Check(choices ...Choice) error {
+	_, err := resolveEarly(choices)
+	return err
+}
+
+func resolveEarly(choices []Choice) (Settings, error) {
+	s, _, err := resolve(choices, graphTraits{GraphSize: embed.GraphSize{Entities: 1, Relations: 1, Triples: 1}})
+	return s, err
+}
+
 // prepare loads the data, applies the rules, and settles the settings.
 func (r *Run) prepare(ctx context.Context, job Job) error {
-	// Whatever is wrong with the settings on any graph is said before a long load.
-	early, _, err := resolve(job.Choices, graphTraits{GraphSize: embed.GraphSize{Entities: 1, Relations: 1, Triples: 1}})
+	early, err := resolveEarly(job.Choices)
 	if err != nil {
 		return err
 	}
-	program, err := loadRules(early.Rules)
-	if err != nil {
+	if r.Data, r.Manifest, err = job.Cache.load(ctx, early, job); err != nil {
 		return err
 	}
-	options := early.dataOptions()
-	options.Threads, options.Progress = job.Threads, job.Observer.Download
-	loaded, err := datasets.Load(ctx, early.Data, options)
-	if err != nil {
-		return err
-	}
-	note := func(notes ...string) {
-		for _, note := range notes {
-			r.Manifest.Notes = append(r.Manifest.Notes, note)
-			job.Observer.notef("%s", note)
-		}
-	}
-	r.Data = &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld}
-	r.Manifest = run.Manifest{Format: run.Format, Kind: run.Embedding, Data: summarize(loaded)}
 	summary := &r.Manifest.Data
-	note(fmt.Sprintf("%s: %d entities, %d relations; %d triples to train, %d to validate, %d to test",
-		summary.Name, summary.Entities, summary.Relations, summary.Train, summary.Valid, summary.Test))
-	note(loaded.Notes...)
-	if program != nil || loaded.HasAxioms && !early.NoEval {
-		if err := r.applyRules(ctx, program, rules.Options{Threads: job.Threads, MaxFacts: job.MaxFacts}, note); err != nil {
-			return err
-		}
-	}
-	summary.TrainedOn = len(r.trainingData().Triples)
-
 	settings, notes, err := resolve(job.Choices, graphTraits{r.size(), summary.Benchmark})
 	if err != nil {
 		return err
 	}
-	note(notes...)
 	r.Settings = settings
+	r.note(job.Observer, notes...)
 	if settings.validates() && settings.StopOn == ByAccuracy && len(r.Data.ValidFalse) == 0 {
 		return embed.Refuse("stop-on accuracy needs false triples in the validation split, and %s has none; choose mrr", summary.Name)
 	}
 	return r.checkMemory(job.Threads)
+}
+
+// note tells the user, and keeps the sentences for the manifest.
+func (r *Run) note(o Observer, notes ...string) {
+	for _, note := range notes {
+		r.Manifest.Notes = append(slices.Clip(r.Manifest.Notes), note) // a cache shares the old ones
+		o.notef("%s", note)
+	}
+}
+
+// loadData reads the graph that the settings name, and applies their rules.
+func loadData(ctx context.Context, s Settings, job Job) (*run.Data, run.Manifest, error) {
+	program, err := loadRules(s.Rules)
+	if err != nil {
+		return nil, run.Manifest{}, err
+	}
+	options := s.dataOptions()
+	options.Threads, options.Progress = job.Threads, job.Observer.Download
+	loaded, err := datasets.Load(ctx, s.Data, options)
+	if err != nil {
+		return nil, run.Manifest{}, err
+	}
+	r := Run{
+		Data:     &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld},
+		Manifest: run.Manifest{Format: run.Format, Kind: run.Embedding, Data: summarize(loaded)},
+	}
+	summary, note := &r.Manifest.Data, func(notes ...string) { r.note(job.Observer, notes...) }
+	if summary.Benchmark == "" {
+		summary.SplitSeed = &s.Seed
+	}
+	note(fmt.Sprintf("%s: %d entities, %d relations; %d triples to train, %d to validate, %d to test",
+		summary.Name, summary.Entities, summary.Relations, summary.Train, summary.Valid, summary.Test))
+	note(loaded.Notes...)
+	if program != nil || loaded.HasAxioms && !s.NoEval {
+		if err := r.applyRules(ctx, program, rules.Options{Threads: job.Threads, MaxFacts: job.MaxFacts}, note); err != nil {
+			return nil, run.Manifest{}, err
+		}
+	}
+	summary.TrainedOn = len(r.trainingData().Triples)
+	return r.Data, r.Manifest, nil
 }
 
 func summarize(d *datasets.Dataset) run.Summary {

@@ -39,6 +39,6 @@ func findPreset(asked Settings, g graphTraits) (preset Choice, note string, err 
 			return nil, "", embed.Refuse("preset %s has no settings for %s; choose transe, transh or transr, or leave the preset out", asked.Preset, asked.Model)
 		}
 	}
-	preset, err = parseConfig("preset "+asked.Preset, text)
+	preset, err = ParseConfig("preset "+asked.Preset, text)
 	return preset, note, err
 }

@@ -28,6 +28,8 @@ type Job struct {
 	Split Split
 	// CheckpointEvery is the time between checkpoints, [DefaultCheckpointEvery] if 0.
 	CheckpointEvery time.Duration
+	// Cache, if set, shares loaded graphs with other jobs.
+	Cache *Cache
 	// MaxFacts is as in [rules.Options].
 	MaxFacts int
 	// Threads is 0 for all cores.

@@ -32,6 +32,8 @@ type Summary struct {
 	// Benchmark names the published graph that has the same content, if any.
 	Benchmark string `json:"benchmark,omitempty"`
 	Digest    string `json:"digest"`
+	// SplitSeed is the seed that drew valid or test, if they were not given.
+	SplitSeed *uint64 `json:"split_seed,omitempty"`
 	// Entities counts the candidates, and Relations those of the splits.
 	Entities  int `json:"entities"`
 	Relations int `json:"relations"`

@@ -1,0 +1,216 @@
+package embed_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"example.com/kge/embed"
+	"example.com/kge/embed/distmult"
+	"example.com/kge/embed/transe"
+	"example.com/kge/embed/transh"
+	"example.com/kge/embed/transr"
+	"example.com/kge/eval"
+	"example.com/kge/graph"
+)
+
+func train(t *testing.T, trainer *embed.Trainer, epochs int) {
+	t.Helper()
+	for range epochs {
+		if _, err := trainer.Epoch(t.Context(), nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestThreadsChangeNothing(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
+	data := embed.Data{Triples: randomTriples(3, 1500, 90, 4)}
+	for i, v := range variants() {
+		for j, config := range negativeChoices {
+			config.Norm, config.RelationDim, config.Dim, config.BatchSize, config.LR = v.Norm, v.RelationDim, 19, 500, 0.001
+			config.Optimizer = []embed.Optimizer{embed.SGD, embed.Adagrad, embed.Adam}[(i+j)%3]
+			config.Loss, config.Reciprocal = []embed.Loss{embed.MarginLoss, embed.CrossEntropy}[i%2], j%2 == 1
+			var want parameters
+			for _, threads := range []int{1, 2, 5} {
+				e, trainer := start(t, v.model, config, 90, 4, data, threads)
+				train(t, trainer, 2)
+				if threads == 1 {
+					want = snapshot(e)
+				} else if !reflect.DeepEqual(snapshot(e), want) {
+					t.Errorf("%v with %+v: %d threads give another model than 1", v, config, threads)
+				}
+				for _, table := range e.Tables {
+					for lines, i := table.AsMatrix(table.Rows.Data), 0; i < lines.Len; i++ {
+						if slices.ContainsFunc(lines.Row(i)[table.Width:], func(x float32) bool { return x != 0 }) {
+							t.Fatalf("%v with %+v: the padding of %s is not zero", v, config, table.Name)
+						}
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestEpochSeesEachTripleOnce(t *testing.T) {
+	triples := randomTriples(4, 1001, 50, 7)
+	for _, model := range []embed.Model{transe.Model{}, transh.Model{}} {
+		for _, batchSize := range []int{1, 100, 333, 5000} {
+			var blocks []embed.Block
+			_, trainer := start(t, recording(model, &blocks), embed.Config{Norm: embed.L1, Dim: 2, BatchSize: batchSize}, 50, 7, embed.Data{Triples: triples}, 1)
+			var orders [2][]graph.Triple
+			for epoch := range orders {
+				if _, err := trainer.Epoch(t.Context(), func() {
+					before := len(orders[epoch])
+					for _, b := range blocks {
+						for i, side := range b.Sides {
+							orders[epoch] = append(orders[epoch], side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i]))
+						}
+					}
+					if got, want := len(orders[epoch])-before, min(batchSize, len(triples)-before); got != want {
+						t.Errorf("%s: a batch of %d triples, want %d", model.Name(), got, want)
+					}
+					blocks = nil
+				}); err != nil {
+					t.Fatal(err)
+				}
+				if !slices.Equal(slices.SortedFunc(slices.Values(orders[epoch]), graph.Compare), slices.SortedFunc(slices.Values(triples), graph.Compare)) {
+					t.Errorf("%s, batches of %d: an epoch is no permutation of the triples", model.Name(), batchSize)
+				}
+			}
+			if slices.Equal(orders[0], orders[1]) {
+				t.Errorf("%s, batches of %d: two epochs have the same order", model.Name(), batchSize)
+			}
+		}
+	}
+}
+
+func TestSamplingChoosesSides(t *testing.T) {
+	var triples []graph.Triple // 4 tails a head, and 1 head a tail
+	for tail := range graph.ID(400) {
+		triples = append(triples, graph.Triple{Head: 400 + tail/4, Tail: tail})
+	}
+	for sampling, want := range map[embed.Sampling]float64{embed.Uniform: 0.5, embed.Bernoulli: 0.8} {
+		var blocks []embed.Block
+		_, trainer := start(t, recording(distmult.Model{}, &blocks), embed.Config{Dim: 2, Sampling: sampling}, 500, 1, embed.Data{Triples: triples}, 1)
+		train(t, trainer, 60)
+		heads, bySide := 0.0, map[eval.Query]bool{}
+		for _, b := range blocks {
+			for i, side := range b.Sides {
+				heads += float64(side) / (60 * 400)
+				bySide[eval.Query{Anchor: b.Anchors[i], Answer: b.Answers[i], Side: side}] = true
+			}
+		}
+		if math.Abs(heads-want) > 0.01 || len(bySide) != 2*len(triples) {
+			t.Errorf("%s corrupts %.3f of the heads, want %.1f, and %d ends of %d triples", sampling, heads, want, len(bySide), len(triples))
+		}
+	}
+}
+
+// spy notes each negative that has a slope, and so is trained on.
+type spy struct {
+	embed.Scorer
+	used map[graph.Triple]graph.ID // the corruption, and the entity put in
+}
+
+func (s spy) Backward(b *embed.Block, slopes *embed.Scores, g *embed.Gradients) error {
+	for i, side := range b.Sides {
+		for j, negative := range b.NegativesOf(i) {
+			if slopes.Negatives.Row(i)[j] != 0 {
+				s.used[side.Triple(b.Anchors[i], b.Relations[i], negative)] = negative
+			}
+		}
+	}
+	return s.Scorer.Backward(b, slopes, g)
+}
+
+func TestCorruptionsAreFalseAndFromThePool(t *testing.T) {
+	// Relation 1 and the entities from 8 on are a closure's, and 7 is an alias of 0.
+	same, triples := graph.Aliases{0, 1, 2, 3, 4, 5, 6, 0, 8, 9}, randomTriples(5, 50, 7, 2)
+	data := embed.Data{Triples: triples[:35], AlsoTrue: triples[35:], Candidates: 8, OwnRelations: 1, Same: same}
+	for _, config := range negativeChoices {
+		for _, config.Loss = range []embed.Loss{embed.MarginLoss, embed.CrossEntropy} {
+			used := map[graph.Triple]graph.ID{}
+			model := withScorer{distmult.Model{}, func(e *embed.Embedding) embed.Scorer { return spy{distmult.Model{}.NewScorer(e), used} }}
+			config.Dim = 4
+			_, trainer := start(t, model, config, len(same), 2, data, 1)
+			train(t, trainer, 30)
+			outside := 0
+			for corruption, negative := range used {
+				if slices.Contains(triples, corruption) || negative == 7 || negative >= 8 && corruption.Relation == 0 {
+					t.Errorf("%s %s: %v served as a corruption", config.NegativeMode, config.Loss, corruption)
+				}
+				if negative >= 8 {
+					outside++
+				}
+			}
+			if outside == 0 || outside == len(used) {
+				t.Errorf("%s %s: %d of %d corruptions use the closure's entities", config.NegativeMode, config.Loss, outside, len(used))
+			}
+		}
+	}
+}
+
+// TestProjectionsHoldWhatTranslationCannot uses couples, which are symmetric, and within which
+// another relation tells the partners apart. TransE must give one of the two up.
+func TestProjectionsHoldWhatTranslationCannot(t *testing.T) {
+	const people = 40
+	var triples []graph.Triple
+	for person := range graph.ID(people) {
+		triples = append(triples, graph.Triple{Head: person, Relation: 0, Tail: person ^ 1}, graph.Triple{Head: person, Relation: 1, Tail: people + person%2})
+	}
+	meanGap := func(model embed.Model) float64 {
+		config := embed.Config{Norm: embed.L2, Dim: 16, Margin: 0.5, LR: 0.01, Epochs: 1500, Schedule: embed.Linear, BatchSize: 20, Negatives: 4}
+		e, trainer := start(t, model, config, people+2, 2, embed.Data{Triples: triples}, 1)
+		train(t, trainer, config.Epochs)
+		scores, err := eval.Scores(t.Context(), e, triples, eval.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var gap float64
+		for i := 0; i < len(scores); i += 2 {
+			gap -= float64(scores[i]) / people
+		}
+		return gap
+	}
+	translated := meanGap(transe.Model{})
+	for _, model := range []embed.Model{transh.Model{}, transr.Model{}} {
+		if gap := meanGap(model); gap > translated/3 {
+			t.Errorf("partners lie %.3f apart under %s, and %.3f under transe", gap, model.Name(), translated)
+		}
+	}
+}
+
+func TestTransHKeepsItsForm(t *testing.T) {
+	e, trainer := startToy(t, transh.Model{}, embed.Config{Norm: embed.L1, Dim: 10, LR: 0.05})
+	train(t, trainer, 5)
+	p := snapshot(e)
+	for r, normal := range p[2] {
+		if math.Abs(dot(normal, normal)-1) > 1e-5 || math.Abs(dot(normal, p[1][r])) > 1e-5 {
+			t.Errorf("relation %d: w·w = %g and w·r = %g", r, dot(normal, normal), dot(normal, p[1][r]))
+		}
+	}
+	for id, vector := range p[0] {
+		if dot(vector, vector) > 1+1e-5 {
+			t.Errorf("entity %d is longer than 1", id)
+		}
+	}
+}
+
+func TestDivergenceNamesTheEpoch(t *testing.T) {
+	for _, config := range negativeChoices {
+		config.Dim, config.LR = 8, 1e6
+		_, trainer := startToy(t, distmult.Model{}, config)
+		var err error
+		for err == nil && trainer.State.Epoch < 20 {
+			_, err = trainer.Epoch(t.Context(), nil)
+		}
+		if diverged, ok := errors.AsType[embed.DivergedError](err); !ok || diverged.Epoch != trainer.State.Epoch+1 {
+			t.Errorf("%s: got %v after %d epochs", fmt.Sprint(config.NegativeMode, config.Negatives), err, trainer.State.Epoch)
+		}
+	}
+}
