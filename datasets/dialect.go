@@ -88,7 +88,9 @@ func asFields(fields [][]byte, record []string) [][]byte {
 
 // findDialect chooses among the dialects that the format and the file's extension allow.
 func findDialect(lines []string, format, suffix string) dialect {
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if telling := slices.DeleteFunc(slices.Clone(lines), saysLittle); len(telling) > 0 {
+		lines = telling
+	}
 	most := func(test func(line string) bool) bool {
 		return 2*len(slices.DeleteFunc(slices.Clone(lines), test)) < len(lines)
 	}
@@ -107,8 +109,11 @@ func findDialect(lines []string, format, suffix string) dialect {
 	}
 	best, bestScore := tabs, 0
 	candidates := []dialect{{';', true}, {',', true}, {'|', true}, spaces}
+	if isCSV {
+		best = candidates[1]
+	}
 	if format == "csv" || isCSV && most(func(line string) bool { return strings.ContainsAny(line, ",;") }) {
-		best, candidates = candidates[1], candidates[:3]
+		candidates = candidates[:3] // any spaces are within labels
 	}
 	for _, d := range candidates {
 		if score := d.score(lines); score > bestScore {
@@ -116,7 +121,7 @@ func findDialect(lines []string, format, suffix string) dialect {
 		}
 	}
 	if best == spaces {
-		best.quoted = most(func(line string) bool { return line[0] == '"' && strings.Count(line, `" "`) >= 2 })
+		best.quoted = most(func(line string) bool { return strings.HasPrefix(line, `"`) && strings.Count(line, `" "`) >= 2 })
 	}
 	return best
 }

@@ -47,6 +47,7 @@ func (l *loader) readLayout(ctx context.Context, dir folder, y layout) error {
 	if y.tailFirst {
 		f.Columns = cmp.Or(f.Columns, "head,tail,relation")
 	}
+	f.Header = cmp.Or(f.Header, "no")
 	f.Columns, f.mayHaveLabels = cmp.Or(f.Columns, "head,relation,tail"), l.options.Columns == ""
 	l.notef("%s: read as the layout of %s, with the columns %s", dir.path, y.name, f.Columns)
 	read := l.read

@@ -33,7 +33,8 @@ type Options struct {
 	ValidShare, TestShare float64
 	// Resplit joins the splits that the source has, and splits it anew.
 	Resplit bool
-	// Progress, if not nil, is told how a download goes, first with none done. The total is -1 where it is not known.
+	// Progress, if not nil, is told how a download goes, first with none done.
+	// The total is -1 where it is not known.
 	Progress func(address string, done, total int64)
 }
 
@@ -147,27 +148,11 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 		l.parts[train].triples = synthesize(l.terms)
 		return nil
 	}
-	info, err := os.Stat(source)
-	b, unknown := FindBenchmark(source)
-	if unknown == nil && err != nil {
-		folder, err := b.Get(ctx, l.options.Progress)
-		if err != nil {
-			return err
-		}
-		l.name, l.benchmark, l.folder = b.Name, &b, folder
-		return l.readFolder(ctx, folder)
-	}
-	switch {
+	switch info, err := os.Stat(source); {
 	case source == "-":
 		l.name = "standard input"
 	case errors.Is(err, fs.ErrNotExist):
-		if folder, ok := inDataPath(source); ok {
-			return l.readSource(ctx, folder)
-		}
-		if strings.ContainsAny(source, `./\`) {
-			return fmt.Errorf("%s: no such file or folder", source)
-		}
-		return fmt.Errorf("%s: no such file or folder, and %w", source, unknown)
+		return l.readNamed(ctx, source)
 	case err == nil && info.IsDir():
 		absolute, _ := filepath.Abs(source) // so that "." has a name
 		l.name = filepath.Base(absolute)
@@ -179,6 +164,25 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 	f := file{ReadOptions: l.options.ReadOptions, path: source}
 	l.origins[train] = f.name()
 	return l.read(ctx, &l.parts[train], f)
+}
+
+// readNamed reads a benchmark, or another folder under KGE_DATA.
+func (l *loader) readNamed(ctx context.Context, name string) error {
+	b, err := FindBenchmark(name)
+	if err != nil {
+		if folder, ok := inDataPath(name); ok {
+			return l.readSource(ctx, folder)
+		}
+		if strings.ContainsAny(name, `./\`) {
+			return fmt.Errorf("%s: no such file or folder", name)
+		}
+		return fmt.Errorf("%s: no such file or folder, and %w", name, err)
+	}
+	if l.folder, err = b.Get(ctx, l.options.Progress); err != nil {
+		return err
+	}
+	l.name, l.benchmark = b.Name, &b
+	return l.readFolder(ctx, l.folder)
 }
 
 // finish reads the schema and makes the data set.

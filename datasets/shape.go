@@ -29,12 +29,23 @@ func sampleLines(sample []byte) []string {
 	if bytes.IndexByte(sample, '\n') < 0 {
 		end = "\r"
 	}
-	const most = 200
-	lines := strings.SplitN(string(sample), end, most+1)
-	if len(lines) > most || len(lines) > 1 && len(sample) == ingest.SampleSize {
+	lines, wanted := strings.Split(string(sample), end), 200
+	if len(lines) > 1 && len(sample) == ingest.SampleSize {
 		lines = lines[:len(lines)-1]
 	}
+	for i, line := range lines {
+		if saysLittle(line) {
+			continue
+		} else if wanted--; wanted == 0 {
+			return lines[:i+1]
+		}
+	}
 	return lines
+}
+
+// saysLittle reports whether a line is empty or may be a comment, and so is no guide to a table's shape.
+func saysLittle(line string) bool {
+	return strings.Trim(line, " \t\r,;") == "" || line[0] == '#'
 }
 
 func findShape(sample []byte, f file) (*shape, error) {

@@ -67,6 +67,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		{name: "quoted.tsv", content: quoted("\t")},
 		{name: "quoted.txt", content: quoted(" ")},
 		{name: "comments.txt", content: "# a b\n#c\n" + with("\t", " ")},
+		{name: "late.txt", content: strings.Repeat("# a b c\n\n", 300) + "head,tail,relation\nNA,007,r\nnan,Zoë,r\n007,NA,s\n"},
 		{name: "header.tsv", content: "Head\tRELATION\ttail_id\n" + cleanTable},
 		{name: "header-twice.tsv", content: "s\tp\to\n" + with("nan", "s\tp\to\nnan")},
 		{name: "edge-list.csv", content: "source,target,type\nNA,007,r\nnan,Zoë,r\n007,NA,s\n"},

@@ -1,6 +1,7 @@
 package rdf
 
 import (
+	"bytes"
 	"strings"
 	"unicode/utf8"
 )
@@ -91,24 +92,23 @@ func resolve(base, reference string) string {
 }
 
 func removeDots(path string) string {
-	if !strings.HasPrefix(path, ".") && !strings.Contains(path, "/.") {
+	if !strings.HasPrefix(path, "/") { // as in urn:a/b
+		return removeDots("/" + path)[1:]
+	}
+	first := strings.Index(path, "/.")
+	if first < 0 {
 		return path
 	}
-	relative, rooted := strings.CutPrefix(path, "/")
-	var kept []string
-	endsInDots := false
-	for segment := range strings.SplitSeq(relative, "/") {
+	kept, endsInDots := []byte(path[:first]), false
+	for segment := range strings.SplitSeq(path[first+1:], "/") {
 		if endsInDots = segment == "." || segment == ".."; !endsInDots {
-			kept = append(kept, segment)
-		} else if segment == ".." && len(kept) > 0 {
-			kept = kept[:len(kept)-1]
+			kept = append(append(kept, '/'), segment...)
+		} else if segment == ".." {
+			kept = kept[:max(bytes.LastIndexByte(kept, '/'), 0)]
 		}
 	}
 	if endsInDots {
-		kept = append(kept, "")
+		kept = append(kept, '/')
 	}
-	if rooted {
-		return "/" + strings.Join(kept, "/")
-	}
-	return strings.Join(kept, "/")
+	return string(kept)
 }
