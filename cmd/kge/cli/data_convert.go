@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -90,6 +91,9 @@ func (c *dataConvertCommand) Run(ctx context.Context, out *console) error {
 	o, err := c.options(out)
 	if err != nil {
 		return err
+	}
+	if slices.Contains([]string{".gz", ".zst", ".bz2"}, filepath.Ext(c.Out)) {
+		return usagef("convert does not compress; leave out --out, and pipe the output into a compressor")
 	}
 	if c.To = cmp.Or(c.To, datasets.FormatOfOutput(c.Out)); c.To == "" {
 		return usagef("say what to write with --to: %s", strings.Join(datasets.FolderFormats(), ", "))
