@@ -90,7 +90,7 @@ func (l *loader) holdOut(d *Dataset) error {
 			return l.emptySplit(s, d)
 		}
 	}
-	if want[valid]+want[test] == 0 {
+	if d.SplitBySeed = want[valid]+want[test] > 0; !d.SplitBySeed {
 		if l.options.ValidShare+l.options.TestShare > 0 {
 			l.notef("%s has its own splits, so the shares of valid and test have no effect", l.name)
 		}

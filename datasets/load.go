@@ -56,6 +56,8 @@ type Dataset struct {
 	// LeftOut counts the distinct triples of each kind that are not embedded. Those of train and
 	// the schema are in Background; those of valid and test are nowhere.
 	LeftOut map[Kind]int
+	// SplitBySeed says whether the seed drew valid or test.
+	SplitBySeed bool
 	// HasAxioms says whether Background gives rules anything to work from.
 	HasAxioms bool
 	// Withheld lists the facts of train and the schema that are also in valid or test, and so were

@@ -36,6 +36,7 @@ func TestFolderOfSplits(t *testing.T) {
 	for row, label := range "abcdef" {
 		wantEqual(t, "entity", d.Entity(graph.ID(row)), string(label))
 	}
+	wantEqual(t, "split by the seed", d.SplitBySeed, false)
 	wantNote(t, d.Notes, "1 training triple also labelled false")
 	wantNote(t, d.Notes, "1 valid and 1 test triple")
 }
@@ -84,7 +85,7 @@ func TestLoadSaysWhatToDo(t *testing.T) {
 
 func TestMissingValidComesFromTrain(t *testing.T) {
 	d := mustLoad(t, writeFiles(t, "train.txt", "a r b\nb r a\na r a\nb r b\n", "test.txt", "b r b\n"), Options{})
-	wantEqual(t, "sizes", fmt.Sprint(len(d.Train), len(d.Valid), len(d.Test), len(d.Withheld)), "2 1 1 1")
+	wantEqual(t, "sizes", fmt.Sprint(len(d.Train), len(d.Valid), len(d.Test), len(d.Withheld), d.SplitBySeed), "2 1 1 1 true")
 }
 
 func TestSplitOfOneFile(t *testing.T) {
