@@ -85,7 +85,7 @@ func Explain(ctx context.Context, p *Program, g *graph.Graph, q *Query, o Option
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.answer(ctx, goal, Auto, true); err != nil {
+	if _, err := r.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true}); err != nil {
 		return nil, err
 	}
 	if !r.Contains(answerPredicate, nil) {

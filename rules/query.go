@@ -156,7 +156,7 @@ func Ask(ctx context.Context, p *Program, g *graph.Graph, q *Query, o QueryOptio
 	if q.Limit != nil {
 		a.limit = *q.Limit
 	}
-	if a.Direction, err = r.answer(ctx, goal, cmp.Or(o.Direction, Auto), false); err != nil {
+	if a.Direction, err = r.answer(ctx, goal, cmp.Or(o.Direction, Auto), engine.Needs{}); err != nil {
 		return nil, err
 	}
 	if err := r.noteOntology(ctx); err != nil {
@@ -170,11 +170,11 @@ func Ask(ctx context.Context, p *Program, g *graph.Graph, q *Query, o QueryOptio
 }
 
 // answer runs the program for the rules of a goal, and returns the direction that it took.
-func (r *run) answer(ctx context.Context, goal []engine.Source, direction Direction, everyDerivation bool) (Direction, error) {
+func (r *run) answer(ctx context.Context, goal []engine.Source, direction Direction, needs engine.Needs) (Direction, error) {
 	switch {
 	case direction != Auto && direction != Forward && direction != Backward:
 		return "", fmt.Errorf("unknown direction %q; there are auto, forward and backward", direction)
-	case direction != Forward && r.GoBackward(everyDerivation):
+	case direction != Forward && r.GoBackward(needs):
 		direction = Backward
 	case direction == Backward:
 		return "", fmt.Errorf("this program cannot run backward, as a negation or aggregate takes part in deriving the graph that it reads")

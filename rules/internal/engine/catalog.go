@@ -30,13 +30,13 @@ type relation struct {
 	// ofTerms says that the relation is a built-in list of terms, such as the literals.
 	ofTerms bool
 
-	given    int // rows below this number are input
-	givenSet *store.Set
-	settled  int // rows below this number have been announced to the readers
-	moved    int // rows below this number have been copied, as the selector is stale
-	changed  bool
-	listed   bool // among the properties or classes
-	readers  []*instance
+	given   int       // rows below this number are input
+	input   *relation // a copy of them, if one was needed
+	settled int       // rows below this number have been announced to the readers
+	moved   int       // rows below this number have been copied, as the selector is stale
+	changed bool
+	listed  bool // among the properties or classes
+	readers []*instance
 	// onRow, if set, is called once with each row, between rounds.
 	onRow func(row []graph.ID)
 	// edges, if a rule makes the relation transitive, holds the rows that came from elsewhere.
@@ -207,18 +207,23 @@ func (e *Engine) selectorOf(a atom) term {
 	return a.args[1]
 }
 
+// inputOf returns a relation with just the input rows of another.
+func (e *Engine) inputOf(r *relation) *relation {
+	if r.input == nil {
+		r.input = &relation{Relation: store.NewRelation(r.Arity()), kind: helper, name: "given_" + LocalName(e.predicateOf(r))}
+		for row := range r.Rows(0, r.given) {
+			r.input.Add(row)
+		}
+	}
+	return r.input
+}
+
 // isGiven reports whether a row is input.
-func (r *relation) isGiven(row []graph.ID) bool {
+func (e *Engine) isGiven(r *relation, row []graph.ID) bool {
 	if r.given == r.Len() {
 		return r.Contains(row)
 	}
-	if r.givenSet == nil {
-		r.givenSet = store.NewSet(r.Arity())
-		for given := range r.Rows(0, r.given) {
-			r.givenSet.Add(given)
-		}
-	}
-	return r.givenSet.Contains(row)
+	return r.given > 0 && e.inputOf(r).Contains(row)
 }
 
 // graphRelations returns the properties and classes that exist now.

@@ -183,7 +183,7 @@ func (c *compiler) bind(body []literal, given, results []term) {
 				if bound.coversExpression(l.left) {
 					l.left, l.right = l.right, l.left
 				}
-				if l.left.isTerm() && bound.coversExpression(l.right) {
+				if l.left.isTerm() && bound.coversExpression(l.right) && !isResult(body, l.left.term) {
 					l.kind = assignment
 				}
 			}
@@ -211,6 +211,11 @@ func (c *compiler) bind(body []literal, given, results []term) {
 	for _, t := range results {
 		c.requireBound(t, bound, false)
 	}
+}
+
+// isResult reports whether a variable gets its value from an aggregate.
+func isResult(body []literal, variable term) bool {
+	return slices.ContainsFunc(body, func(l literal) bool { return l.kind == aggregate && l.left.term == variable })
 }
 
 const convention = "a name that starts with a capital letter or _ is a variable, and one in lower case or in 'quotes' is a constant"

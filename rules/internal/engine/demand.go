@@ -18,9 +18,16 @@ type demands struct {
 	backward bool
 	// forwardOnly says that the order of some negations is known only while going forward.
 	forwardOnly bool
-	// everyDerivation also asks for facts that are known, which explanations need.
-	everyDerivation bool
-	rewritten       []*rule
+	needs       Needs
+	rewritten   []*rule
+}
+
+// Needs is what a backward run derives besides the answers.
+type Needs struct {
+	// EveryDerivation also asks for the premises of facts that have been derived already, for the sake of explanations.
+	EveryDerivation bool
+	// Constraints asks for all cases that break one.
+	Constraints bool
 }
 
 // wishes is what has been asked of a relation, and the rules that can answer.
@@ -40,12 +47,18 @@ type wish struct {
 
 // GoBackward makes the engine derive only what is asked for, if the rules allow it, and reports whether they do.
 // It comes after the program is added and before the first run.
-func (e *Engine) GoBackward(everyDerivation bool) bool {
+func (e *Engine) GoBackward(needs Needs) bool {
 	if e.forwardOnly {
 		return false
 	}
-	e.backward, e.foresee, e.everyDerivation = true, true, everyDerivation
-	e.unstarted = slices.DeleteFunc(e.unstarted, func(r *rule) bool { return r.source.Head == nil })
+	e.backward, e.foresee, e.needs = true, true, needs
+	if needs.Constraints {
+		for _, r := range e.constraints {
+			e.want(r.head.relation)
+		}
+	} else {
+		e.unstarted = slices.DeleteFunc(e.unstarted, func(r *rule) bool { return r.source.Head == nil })
+	}
 	for _, r := range []*relation{e.wantedLists, e.firsts, e.rests} {
 		e.want(r)
 	}
@@ -100,16 +113,14 @@ func (e *Engine) serve(r *rule, w *wish) {
 	bound := make(variableSet, r.variables)
 	if w != nil {
 		guard = []literal{holds(atom{w.values, pick(r.head.args, w.columns)})}
-		bound.addAll(guard[0].args)
 		// An aggregate's result is never given, since the aggregate would overwrite it.
-		for _, l := range r.body {
-			if at := slices.Index(guard[0].args, l.left.term); l.kind == aggregate && at >= 0 {
-				r = r.with(r.head, r.body...)
-				guard[0].args = replacing(l.left.term, r.newVariable()).terms(guard[0].args)
-				bound = append(bound, true)
-				bound[l.left.number()] = false
+		r = r.with(r.head, r.body...)
+		for i, t := range guard[0].args {
+			if isResult(r.body, t) {
+				guard[0].args[i], bound = r.newVariable(), append(bound, false)
 			}
 		}
+		bound.addAll(guard[0].args)
 	}
 	e.passOn(r, r.level, guard, r.body, bound)
 	if len(r.negated()) == 0 {
@@ -247,8 +258,12 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 	if slices.ContainsFunc(prefix, func(l literal) bool { return l.equal(feeder.head) }) {
 		return
 	}
-	if len(columns) == len(a.args) && !e.everyDerivation {
-		feeder.body = append(slices.Clip(prefix), literal{kind: negative, atom: a})
+	if len(columns) == len(a.args) { // what is known need not be asked for
+		known := a
+		if e.needs.EveryDerivation {
+			known.relation = e.inputOf(asked)
+		}
+		feeder.body = append(slices.Clip(prefix), literal{kind: negative, atom: known})
 	}
 	if len(asked.definers) == 0 {
 		w.feeders = append(w.feeders, feeder)

@@ -172,3 +172,14 @@ func (e *Engine) Run(ctx context.Context) error {
 
 // Derived returns the number of facts that rules have added, helpers' included.
 func (e *Engine) Derived() int { return e.derived }
+
+// Stored returns the number of rows in all relations.
+func (e *Engine) Stored() (rows int) {
+	for _, r := range e.relations {
+		rows += r.Len()
+	}
+	return rows
+}
+
+// HasConstraints reports whether any rule is a constraint.
+func (e *Engine) HasConstraints() bool { return len(e.constraints) > 0 }

@@ -29,7 +29,7 @@ func (e *Engine) rows(r *relation, v View) iter.Seq[[]graph.ID] {
 			case e.anyStale(row):
 			case v.Expand && e.HasEqualities():
 				for variant := range e.variants(row) {
-					if !(v.OnlyNew && r.isGiven(variant)) && !yield(variant) {
+					if !(v.OnlyNew && e.isGiven(r, variant)) && !yield(variant) {
 						return
 					}
 				}

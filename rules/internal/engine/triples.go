@@ -27,7 +27,7 @@ func (e *Engine) Holds(t graph.Triple) bool {
 // isInput reports whether the input has a triple, up to the spelling of literals.
 func (e *Engine) isInput(t graph.Triple) bool {
 	r, row := e.stored(t)
-	return r != nil && r.given > 0 && r.isGiven(row)
+	return r != nil && e.isGiven(r, row)
 }
 
 // tripleReader turns rows into the triples of a view.

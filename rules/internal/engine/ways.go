@@ -120,7 +120,7 @@ func (e *Engine) IsInput(f Fact) bool {
 	if f.relation == nil {
 		return e.isInput(graph.Triple{Head: ids[0], Relation: ids[1], Tail: ids[2]})
 	}
-	return f.relation.given > 0 && f.relation.isGiven(ids)
+	return e.isGiven(f.relation, ids)
 }
 
 // Ways yields every application of a source rule whose head is the fact and whose body holds.
@@ -180,6 +180,9 @@ func (e *Engine) listFacts(list graph.ID, cells []cell) []Fact {
 // substitutions yields the ways to get a fact by putting an equal term in one place of another.
 func (e *Engine) substitutions(f Fact, yield func(Way) bool) {
 	for i, id := range f.ids() {
+		if f.IsHelper() && (f.relation != e.items || i == 2) {
+			return // its own rule gives it for any of the equal terms
+		}
 		for other := e.next(id); other != id; other = e.next(other) {
 			ids := f.ids()
 			ids[i] = other

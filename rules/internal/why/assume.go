@@ -39,7 +39,7 @@ type Supports struct {
 // NewSupports finds all derivations of a fact, in a closure in which everything has been assumed.
 // A way that assumes says so by its rule.
 func NewSupports(ctx context.Context, e *engine.Engine, f engine.Fact, assumes func(engine.Way) bool, budget int) (*Supports, error) {
-	s := &Supports{search: newSearch(e, f, budget), effort: 50 * budget}
+	s := &Supports{search: newSearch(e, f, budget), effort: 20 * budget}
 	for len(s.frontier) > 0 && s.budget > 0 {
 		if err := s.deepen(ctx); err != nil {
 			return nil, err
@@ -68,7 +68,7 @@ func (s *Supports) Minimal(ctx context.Context, size int) (sets []Assumptions, l
 	queues := make([][]news, size+1)
 	root := s.nodes[0]
 	covered := func(n *Node, set Assumptions) bool {
-		s.effort -= 1 + len(n.label)
+		s.effort -= 8 + len(n.label)
 		return slices.ContainsFunc(n.label, func(known Assumptions) bool { return known.Within(set) })
 	}
 	var tooLarge []news
@@ -117,4 +117,24 @@ func (s *Supports) Minimal(ctx context.Context, size int) (sets []Assumptions, l
 	s.Cut = s.Cut || s.effort <= 0
 	larger = slices.ContainsFunc(tooLarge, func(t news) bool { return !covered(t.node, t.set) && !covered(root, t.set) })
 	return root.label, larger, nil
+}
+
+// Subsets returns up to limit sets of a size, out of so many facts, that hold none of the known sets.
+func Subsets(facts, size int, known []Assumptions, limit int) []Assumptions {
+	var sets []Assumptions
+	var extend func(set Assumptions, from int)
+	extend = func(set Assumptions, from int) {
+		if slices.ContainsFunc(known, func(k Assumptions) bool { return k.Within(set) }) {
+			return
+		}
+		if len(set) == size {
+			sets = append(sets, slices.Clone(set))
+			return
+		}
+		for next := from; next <= facts-(size-len(set)) && len(sets) < limit; next++ {
+			extend(append(set, int32(next)), next+1)
+		}
+	}
+	extend(make(Assumptions, 0, size), 0)
+	return sets
 }
