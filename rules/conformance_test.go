@@ -88,7 +88,9 @@ func judge(t *testing.T, name string, passes bool, exceptions map[string]string)
 	}
 }
 
-var entailmentExceptions = map[string]string{}
+var entailmentExceptions = map[string]string{
+	"datatypes-non-well-formed-literal-1": "it asks that xsd:integer be unknown, and kge always knows it",
+}
 
 func TestW3CEntailmentSuite(t *testing.T) {
 	files := testenv.Untar(t, "rdf", "w3c", "rdf-mt.tar.gz")
@@ -119,7 +121,43 @@ func TestW3CEntailmentSuite(t *testing.T) {
 	}
 }
 
-var owlExceptions = map[string]string{}
+// The rules of OWL 2 RL are complete only for conclusions that are facts about named individuals and classes.
+const (
+	onlyFunctional = "the case is given only in functional syntax, which kge does not read"
+	newNode        = "the conclusion has a class expression or list that the premise lacks, and the rules make no new nodes"
+	difference     = "no rule concludes that individuals differ"
+	datatypeRange  = "no rule concludes a range from the value spaces of datatypes"
+	annotation     = "the case holds only under the direct semantics, which ignores the annotation that it concludes"
+)
+
+var owlExceptions = map[string]string{
+	"Disjoint_Props_via_Disjoint_Domains":      onlyFunctional,
+	"Disjoint_Props_via_Disjoint_Ranges":       onlyFunctional,
+	"functionality-clash":                      onlyFunctional,
+	"Individual-Class_Punning_vs._ObjectOneOf": onlyFunctional,
+	"New-Feature-ObjectPropertyChain-BJP-002":  onlyFunctional,
+	"Plus and Minus Zero are Distinct":         onlyFunctional,
+	"string-integer-clash":                     onlyFunctional,
+	"WebOnt-imports-013":                       "the case has no premise in RDF/XML, and says nothing to test",
+	"DisjointClasses-001":                      newNode,
+	"DisjointClasses-003":                      newNode,
+	"New-Feature-ObjectQCR-002":                newNode,
+	"WebOnt-I5.26-010":                         newNode,
+	"WebOnt-I5.5-005":                          newNode,
+	"New-Feature-DisjointDataProperties-002":   difference,
+	"New-Feature-DisjointObjectProperties-001": difference,
+	"New-Feature-DisjointObjectProperties-002": difference,
+	"owl2-rl-rules-fp-differentFrom":           difference,
+	"owl2-rl-rules-ifp-differentFrom":          difference,
+	"WebOnt-differentFrom-001":                 difference,
+	"WebOnt-I5.8-006":                          datatypeRange,
+	"WebOnt-I5.8-008":                          datatypeRange,
+	"WebOnt-I5.8-009":                          datatypeRange,
+	"WebOnt-I4.6-005-Direct":                   annotation,
+	"WebOnt-equivalentClass-008-Direct":        annotation,
+	"chain2trans1":                             "no rule concludes that a property is transitive",
+	"New-Feature-ReflexiveProperty-001":        "reflexive properties are outside the profile, and have no rule",
+}
 
 func TestW3COWLRLCases(t *testing.T) {
 	suite, owl, cases := description{readFiles(t, testenv.Path(t, "rdf", "owl2", "all.rdf.gz"))}, must(rules.Load("owl-rl"))(t), 0

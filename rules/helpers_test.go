@@ -2,12 +2,9 @@ package rules_test
 
 import (
 	"context"
-	"flag"
 	"iter"
-	"os"
 	"slices"
 	"strings"
-	"testing"
 
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
@@ -17,14 +14,6 @@ import (
 )
 
 var ctx = context.Background()
-
-func TestMain(m *testing.M) {
-	// The property tests are seeded, unless a flag says otherwise.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 type fataler interface {
 	Helper()

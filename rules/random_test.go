@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/testenv"
 	"example.com/kge/rdf"
 	"example.com/kge/rules"
 	"example.com/kge/rules/syntax"
@@ -155,6 +156,7 @@ func shorten(text string) string {
 }
 
 func TestRandomProgramsAgreeWithNaiveEvaluation(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		random := drawProgram(t, true)
 		p, want, g := random.compile(t), random.model(), graph.New()
@@ -221,6 +223,7 @@ func leftToRight(body []syntax.Literal) []syntax.Literal {
 }
 
 func TestRandomExplanationsAreRightAndShallowest(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		random := drawProgram(t, true)
 		whole, rounds := random.model(), newModel()
@@ -245,6 +248,7 @@ func TestRandomExplanationsAreRightAndShallowest(t *testing.T) {
 }
 
 func TestRandomAbductionsAgreeWithTryingEverySet(t *testing.T) {
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		random := drawProgram(t, rapid.Bool().Draw(t, "negation"))
 		if text := fmt.Sprint(random.strata); strings.Contains(text, "sum{") || strings.Contains(text, "count{") {
@@ -330,6 +334,7 @@ func drawOntology(t *rapid.T) string {
 func TestRandomOntologiesAgreeWithNaiveEvaluation(t *testing.T) {
 	owl, equality := must(rules.Load("owl-rl"))(t), must(syntax.Parse("", equalityAxioms))(t).Rules
 	naiveRules := append(slices.DeleteFunc(owl.Rules(), func(r syntax.Rule) bool { return strings.HasPrefix(r.Name, "dt-") || r.Name == "prp-ap" }), equality...)
+	testenv.SeedProperties(t)
 	rapid.Check(t, func(t *rapid.T) {
 		text := drawOntology(t)
 		t.Log(text)

@@ -43,7 +43,32 @@ type wish struct {
 	values  *relation
 	// feeders wait here while no rule derives the relation.
 	feeders []*rule
+	// known, for a wish that gives all columns, holds the facts that need not be derived again.
+	known *relation
+	met   int // the values before this row are known
 }
+
+// isMet reports whether a wish, which may be nil, asks for nothing that is not known.
+func (w *wish) isMet() bool {
+	if w == nil || w.known == nil {
+		return false
+	}
+	for w.met < w.values.Len() && w.known.Contains(w.values.Row(w.met)) {
+		w.met++
+	}
+	return w.met == w.values.Len()
+}
+
+// unknown returns the conditions under which values are still worth asking for. They are a shortcut,
+// so no rule relies on them.
+func (w *wish) unknown(values []term) []literal {
+	if w.known == nil {
+		return nil
+	}
+	return []literal{{kind: negative, op: shortcut, atom: atom{w.known, values}}}
+}
+
+const shortcut = "shortcut"
 
 // GoBackward makes the engine derive only what is asked for, if the rules allow it, and reports whether they do.
 // It comes after the program is added and before the first run.
@@ -100,8 +125,22 @@ func (e *Engine) want(r *relation) {
 }
 
 func (e *Engine) startRewritten(r *rule) {
+	if r.wish != nil && r.level%levelsPerRank == normalLevel && !r.searches() && len(r.negated()) == 0 {
+		if r.level += checkLevel - normalLevel; r.feeder {
+			r.level += feedLevel - checkLevel
+		}
+	}
 	e.rewritten = append(e.rewritten, r)
 	e.start(r)
+}
+
+// searches reports whether a guarded rule reads a large relation other than by testing tuples that its guard gives.
+func (r *rule) searches() bool {
+	given := make(variableSet, r.variables)
+	given.addAll(r.body[0].args)
+	return slices.ContainsFunc(r.body, func(l literal) bool {
+		return l.kind == positive && !given.coversAll(l.args) && l.relation.Len() > narrowRows
+	})
 }
 
 // serve starts a rule for a wish, or in full if that is nil.
@@ -121,6 +160,7 @@ func (e *Engine) serve(r *rule, w *wish) {
 			}
 		}
 		bound.addAll(guard[0].args)
+		guard, r.wish = slices.Clip(append(guard, w.unknown(guard[0].args)...)), w
 	}
 	e.passOn(r, r.level, guard, r.body, bound)
 	if len(r.negated()) == 0 {
@@ -147,9 +187,11 @@ func (e *Engine) serve(r *rule, w *wish) {
 		}
 	}
 	bindings := holds(e.newHelper("bindings", joined.terms()))
-	e.askUnder(r, []literal{bindings}, rest, bound)
 	e.startRewritten(r.with(bindings.atom, joins...))
-	e.startRewritten(r.with(r.head, append([]literal{bindings}, rest...)...))
+	last := r.with(r.head, append([]literal{bindings}, rest...)...)
+	last.wish = nil // its questions must never be skipped
+	e.askUnder(last, []literal{bindings}, rest, bound)
+	e.startRewritten(last)
 }
 
 // isSafeFilter reports whether a literal is a test that cannot fault.
@@ -248,6 +290,11 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 		}
 		values := e.newRelation(helper, "wanted_"+LocalName(e.predicateOf(asked))+"_"+string(pattern), len(columns))
 		at, asked.partial = len(asked.partial), append(asked.partial, &wish{columns: columns, values: values})
+		if len(columns) == len(a.args) {
+			if asked.partial[at].known = asked; e.needs.EveryDerivation {
+				asked.partial[at].known = e.inputOf(asked)
+			}
+		}
 		for _, definer := range asked.definers {
 			e.serve(definer, asked.partial[at])
 		}
@@ -255,16 +302,10 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 	w := asked.partial[at]
 	feeder := r.with(atom{w.values, pick(a.args, columns)}, prefix...)
 	feeder.level, feeder.feeder = level, true
-	if slices.ContainsFunc(prefix, func(l literal) bool { return l.equal(feeder.head) }) {
+	if slices.ContainsFunc(prefix, func(l literal) bool { return l.kind == positive && l.equal(feeder.head) }) {
 		return
 	}
-	if len(columns) == len(a.args) { // what is known need not be asked for
-		known := a
-		if e.needs.EveryDerivation {
-			known.relation = e.inputOf(asked)
-		}
-		feeder.body = append(slices.Clip(prefix), literal{kind: negative, atom: known})
-	}
+	feeder.body = slices.Concat(prefix, w.unknown(feeder.head.args))
 	if len(asked.definers) == 0 {
 		w.feeders = append(w.feeders, feeder)
 	} else {

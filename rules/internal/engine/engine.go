@@ -92,6 +92,7 @@ func newEngine(g *graph.Graph, values *value.Table, c Config) *Engine {
 	for range c.Threads {
 		e.workers = append(e.workers, &worker{Engine: e})
 	}
+	e.shapes = map[shape]bool{}
 	e.openCatalog()
 	e.openLists()
 	e.load(g.Triples)

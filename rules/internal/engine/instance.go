@@ -7,8 +7,8 @@ import (
 // instance is a running rule.
 type instance struct {
 	*rule
-	// atoms lists the positive literals of the body. For each, seen counts the rows that have been
-	// joined with all that the others have seen.
+	// atoms lists the positive literals of the body. At their places, seen counts the rows that
+	// have been joined with all that the others have seen.
 	atoms []int
 	seen  []int
 	// plans holds a plan for the unseen rows of each atom.
@@ -32,6 +32,7 @@ type schedule struct {
 	sealed    []*relation
 	changed   []*relation
 	instances int
+	shapes    map[shape]bool
 	failure   error
 }
 
@@ -63,6 +64,12 @@ func (s *schedule) wake(in *instance) {
 
 // define takes in a rule whose atoms are all closed.
 func (e *Engine) define(r *rule) {
+	if key, ok := shapeOf(r); ok {
+		if e.shapes[key] {
+			return
+		}
+		e.shapes[key] = true
+	}
 	r = r.with(r.head, r.body...)
 	r.origin = r
 	e.watch(r)
@@ -74,6 +81,28 @@ func (e *Engine) define(r *rule) {
 	} else {
 		e.start(r)
 	}
+}
+
+// shape identifies a rule that copies columns from one relation to another, whatever its variables are called.
+// The schema gives many of these more than once.
+type shape struct {
+	from, to *relation
+	columns  [2]int
+}
+
+func shapeOf(r *rule) (s shape, ok bool) {
+	if len(r.body) != 1 || r.body[0].kind != positive || !r.source.BuiltIn || len(r.head.args) > 2 {
+		return s, false
+	}
+	args := r.body[0].args
+	if len(args) > 2 || slices.ContainsFunc(slices.Concat(args, r.head.args), term.isConstant) || len(args) == 2 && args[0] == args[1] {
+		return s, false
+	}
+	s.from, s.to = r.body[0].relation, r.head.relation
+	for i, t := range r.head.args {
+		s.columns[i] = slices.Index(args, t)
+	}
+	return s, true
 }
 
 // ruleCost is what a running rule counts for under MaxFacts, as it takes about as much memory as so many facts.
@@ -95,7 +124,7 @@ func (e *Engine) start(r *rule) {
 		// Extending a path by one edge at a time derives each pair once for each last edge, not each midpoint.
 		closed := r.head.relation
 		if closed.edges == nil {
-			closed.edges = e.newRelation(helper, "edges", 2)
+			closed.edges, closed.edgesTaken = e.newRelation(helper, "edges", 2), 0
 			e.takeEdges(closed)
 		}
 		in.rule, in.closes = r.with(r.head, holds(a), holds(atom{closed.edges, b.args})), true
@@ -109,7 +138,7 @@ func (e *Engine) start(r *rule) {
 	walk(in.body, true, func(l *literal, _ bool) {
 		in.computes = in.computes || l.kind == aggregate || l.kind == assignment && !l.right.isTerm()
 	})
-	in.seen = make([]int, len(in.atoms))
+	in.seen = make([]int, len(in.body))
 	if in.waiting {
 		e.deferred = append(e.deferred, in)
 	}

@@ -17,11 +17,14 @@ type step struct {
 
 	rows          span
 	index         *store.Index
+	sieve         *sieve
 	binds, checks []slot
 	// untilAnswer stops at the first row that leads to an answer, as all would lead to the same one.
 	// untilMatch stops at the first row that matches, as the later steps would not tell them apart.
 	untilAnswer, untilMatch bool
-	wholeRelation           bool
+	// completes, if set, is the one variable that the step binds, which is half of the pair that the next step emits.
+	completes     *slot
+	wholeRelation bool
 
 	*literal
 	at      int
@@ -35,6 +38,7 @@ type step struct {
 type slot struct {
 	column int
 	term
+	fixed bool // the term has its value before the step
 }
 
 // worker is one thread's state while it runs a task.
@@ -45,8 +49,7 @@ type worker struct {
 	values []graph.ID // of the variables
 	key    []graph.ID
 	output []graph.ID
-	// known, if set, holds tuples not worth emitting, and emitted those that this task has.
-	known   *relation
+	// emitted holds what this task has emitted since its output became large.
 	emitted *store.Set
 	repeats map[*step]*store.Set
 	results map[*step]map[string]result // of aggregates, by the values of their outer variables
@@ -70,16 +73,13 @@ func (w *worker) execute(ctx context.Context, t *task, output []graph.ID) (_ []g
 			panic(r)
 		}
 	}()
-	w.ctx, w.in, w.output, w.known, w.emitted = ctx, t.in, output, nil, nil
+	w.ctx, w.in, w.output, w.emitted = ctx, t.in, output, nil
 	if cap(w.values) < t.in.variables {
 		w.values = make([]graph.ID, t.in.variables+32) // with room to spare, against false sharing
 	}
 	w.values = w.values[:cap(w.values)]
 	if w.key == nil {
 		w.key = make([]graph.ID, 0, 32)
-	}
-	if head := t.in.head.relation; head.Arity() == 1 {
-		w.known = head // most of what is derived about a class is old, and its set is small
 	}
 	clear(w.repeats)
 	if t.rows.len() > 0 {
@@ -145,7 +145,12 @@ func (w *worker) scanRows(s *step, rows span) (answered bool) {
 		rows.first += len(page) / arity
 		w.spend(len(page))
 		for at := 0; at < len(page); at += arity {
-			if w.match(s, page[at:at+arity]) {
+			if s.sieve != nil {
+				at = s.sieve.skip(page, at, arity)
+			} else if len(s.checks) > 0 && s.checks[0].fixed {
+				at = skipTo(page, at, arity, s.checks[0].column, w.value(s.checks[0].term))
+			}
+			if at < len(page) && w.match(s, page[at:at+arity]) {
 				answered = next.run(w, next) || answered
 				if s.untilMatch || answered && s.untilAnswer {
 					return answered
@@ -157,13 +162,27 @@ func (w *worker) scanRows(s *step, rows span) (answered bool) {
 }
 
 func (w *worker) lookUp(s *step) (answered bool) {
-	numbers := s.index.Find(w.keyOf(s.key))
+	var numbers []uint32
+	if len(s.key) == 1 {
+		numbers = s.index.FindID(w.value(s.key[0]))
+	} else {
+		numbers = s.index.Find(w.keyOf(s.key))
+	}
+	if len(numbers) == 0 {
+		return false
+	}
 	if s.rows.first > 0 {
 		from, _ := slices.BinarySearch(numbers, uint32(s.rows.first))
-		numbers = numbers[from:]
+		if numbers = numbers[from:]; len(numbers) == 0 {
+			return false
+		}
 	}
 	w.spend(len(numbers))
 	r, next := s.relation.Relation, s.next
+	if s.completes != nil && int(numbers[len(numbers)-1]) < s.rows.end && len(w.output) < largeOutput && !w.HasEqualities() {
+		w.emitPairs(r, numbers, s.completes, next.key)
+		return true
+	}
 	for _, number := range numbers {
 		if int(number) >= s.rows.end {
 			break
@@ -178,9 +197,31 @@ func (w *worker) lookUp(s *step) (answered bool) {
 	return answered
 }
 
+// emitPairs does the last two steps of the commonest join in one loop: each row gives one half of a pair.
+func (w *worker) emitPairs(r *store.Relation, numbers []uint32, from *slot, head []term) {
+	output, column := w.output, from.column
+	if head[1] == from.term {
+		first := w.value(head[0])
+		for _, number := range numbers {
+			output = append(output, first, r.Row(int(number))[column])
+		}
+	} else {
+		second := w.value(head[1])
+		for _, number := range numbers {
+			output = append(output, r.Row(int(number))[column], second)
+		}
+	}
+	w.output = output
+}
+
 // probe tests a whole tuple. It sees all rows rather than the step's span, which at worst derives a fact early.
 func (w *worker) probe(s *step) bool {
 	return s.relation.Contains(w.keyOf(s.key)) != (s.kind == negative) && s.next.run(w, s.next)
+}
+
+// probeID is [worker.probe] for a unary relation.
+func (w *worker) probeID(s *step) bool {
+	return s.relation.ContainsID(w.value(s.key[0])) != (s.kind == negative) && s.next.run(w, s.next)
 }
 
 func (w *worker) refute(s *step) bool { return !s.inner.run(w, s.inner) && s.next.run(w, s.next) }
@@ -207,10 +248,16 @@ const largeOutput = 1 << 18
 func (w *worker) emit(s *step) bool {
 	before := len(w.output)
 	w.output = w.appendValues(w.output, s.key)
-	if w.known != nil || before > largeOutput {
+	if before > largeOutput {
 		w.sift(before)
 	}
 	return true
+}
+
+// emitID is [worker.emit] for a unary head. Most of what is derived about a class is old, and its set is small.
+func (w *worker) emitID(s *step) bool {
+	id := w.value(s.key[0])
+	return s.relation.ContainsID(id) || len(w.output) > 0 && w.output[len(w.output)-1] == id || w.emit(s)
 }
 
 // sift takes back the last tuple if it is not new, so that a task's memory is bounded by what it adds.
@@ -218,9 +265,6 @@ func (w *worker) sift(before int) {
 	head, tuple := w.in.head.relation, w.output[before:]
 	if head.Contains(tuple) {
 		w.output = w.output[:before]
-		return
-	}
-	if before <= largeOutput {
 		return
 	}
 	if w.emitted == nil {

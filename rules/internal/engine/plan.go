@@ -14,8 +14,9 @@ func (s span) len() int { return s.end - s.first }
 
 // Costs, in rows scanned.
 const (
+	skipCost  = 0.2 // to pass over a row by one of its columns
 	probeCost = 3
-	indexCost = 8 // to index one row
+	indexCost = 20 // to index one row
 )
 
 // planner orders the literals of a body. It tries each atom as the start, goes on with the atom that
@@ -83,6 +84,9 @@ func (p *planner) greedy(given variableSet, times float64, next int) order {
 		if next >= 0 {
 			p.place(&o, next)
 		}
+		if len(o.choices) == 1 {
+			p.placeSieve(&o)
+		}
 		for at := range p.body {
 			if l := &p.body[at]; !o.placed[at] && o.isFilter(l) {
 				p.place(&o, at)
@@ -91,6 +95,20 @@ func (p *planner) greedy(given variableSet, times float64, next int) order {
 		if next = p.next(&o); next < 0 {
 			return o
 		}
+	}
+}
+
+// placeSieve puts the smallest atom that can sieve an order's first scan right after it.
+func (p *planner) placeSieve(o *order) {
+	best := -1
+	for at := range p.body {
+		trial := order{choices: []choice{o.choices[0], {at: at}}}
+		if !o.placed[at] && p.sieves(&trial) && (best < 0 || p.body[at].relation.Len() < p.body[best].relation.Len()) {
+			best = at
+		}
+	}
+	if best >= 0 && p.matches(best, o.bound.fixedColumns(p.body[best].atom)) < 2 {
+		p.place(o, best)
 	}
 }
 
@@ -153,6 +171,10 @@ func (p *planner) matches(at int, columns []int) float64 {
 
 func (p *planner) place(o *order, at int) {
 	l, c := &p.body[at], choice{at: at}
+	if o.choices = append(o.choices, c); len(o.choices) == 2 && p.sieves(o) {
+		passing := min(o.rows, float64(l.relation.Len())*p.matches(o.choices[0].at, p.sharedColumns(o)))
+		o.cost, o.rows = skipCost*o.cost+passing, passing
+	}
 	switch {
 	case l.hasAtom():
 		columns := o.bound.fixedColumns(l.atom)
@@ -164,14 +186,14 @@ func (p *planner) place(o *order, at int) {
 		if l.kind != positive {
 			scanning = o.rows * float64(l.relation.Len())
 		}
+		if len(columns) > 0 {
+			scanning *= skipCost
+		}
 		probing := o.rows * (probeCost + matches)
 		if len(columns) == len(l.args) {
 			o.cost += probing
 		} else {
-			// The more often a rule has run, the likelier an index is to pay.
-			if !l.relation.HasIndex(columns) {
-				probing += indexCost * float64(l.relation.Len()) / float64(1+p.in.runs)
-			}
+			probing += p.indexing(at, columns)
 			c.indexed = len(columns) > 0 && !p.blind && probing < scanning
 			if o.cost += scanning; c.indexed {
 				o.cost += probing - scanning
@@ -187,7 +209,38 @@ func (p *planner) place(o *order, at int) {
 		l.eachTerm(o.bound.add)
 	}
 	c.rows, o.placed[at] = o.rows, true
-	o.choices = append(o.choices, c)
+	o.choices[len(o.choices)-1] = c
+}
+
+// sharedColumns returns the columns of an order's first atom whose variables are in its second.
+func (p *planner) sharedColumns(o *order) (columns []int) {
+	for column, t := range p.body[o.choices[0].at].args {
+		if t.isVariable() && slices.Contains(p.body[o.choices[1].at].args, t) {
+			columns = append(columns, column)
+		}
+	}
+	return columns
+}
+
+// sieves reports whether an order starts with a plain scan that its second atom can sieve.
+func (p *planner) sieves(o *order) bool {
+	if p.spans == nil || len(o.choices) < 2 {
+		return false
+	}
+	first, second := &p.body[o.choices[0].at], &p.body[o.choices[1].at]
+	return first.kind == positive && second.kind == positive && !slices.ContainsFunc(first.args, term.isConstant) &&
+		isWorthSieving(p.span(o.choices[0].at).len(), second.relation) && len(p.sharedColumns(o)) > 0
+}
+
+// indexing estimates what an index for an atom costs in this run. Rows that are new since the last run count
+// in full, as more will follow. The more often the rule has run, the likelier the older ones are to pay off.
+func (p *planner) indexing(at int, columns []int) float64 {
+	r := p.body[at].relation
+	fresh, behind := 0, r.Unindexed(columns)
+	if p.spans != nil && p.body[at].kind == positive {
+		fresh = min(behind, r.Len()-p.in.seen[at])
+	}
+	return indexCost * (float64(fresh) + float64(behind-fresh)/float64(1+p.in.runs))
 }
 
 // plan is a body as a chain of steps.
@@ -206,7 +259,20 @@ func (p *planner) plan() *plan {
 	none := make(variableSet, p.in.variables)
 	o := p.best(none, 1)
 	made := &plan{computes: p.in.computes}
-	made.first = p.steps(made, o, none, &step{run: (*worker).emit, key: p.in.head.args})
+	head := p.in.head.args
+	emit := &step{run: (*worker).emit, key: head, literal: &literal{atom: p.in.head}}
+	if len(head) == 1 {
+		emit.run = (*worker).emitID
+	}
+	made.first = p.steps(made, o, none, emit)
+	if first := made.first; p.sieves(&o) && len(first.checks) == 0 && first.next.literal == &p.body[o.choices[1].at] {
+		first.sieve = newSieve(first, first.next)
+	}
+	for _, s := range made.reads {
+		if s.next == emit && len(head) == 2 && head[0] != head[1] && len(s.binds) == 1 && len(s.checks) == 0 && !s.untilMatch {
+			s.completes = &s.binds[0]
+		}
+	}
 	if len(o.choices) > 0 && p.body[o.choices[0].at].kind == positive {
 		made.costPerRow = (o.cost + probeCost*o.rows) / float64(max(1, p.span(o.choices[0].at).len()))
 	}
@@ -277,7 +343,9 @@ func (p *planner) branchesAfter(o order, position int, bound variableSet) bool {
 func (p *planner) read(made *plan, s *step, c choice, bound variableSet, usedLater func(term) bool) {
 	columns := bound.fixedColumns(s.atom)
 	if len(columns) == len(s.args) {
-		s.run, s.key = (*worker).probe, s.args
+		if s.run, s.key = (*worker).probe, s.args; len(s.args) == 1 {
+			s.run = (*worker).probeID
+		}
 		return
 	}
 	if s.run = (*worker).scan; c.indexed {
@@ -288,9 +356,9 @@ func (p *planner) read(made *plan, s *step, c choice, bound variableSet, usedLat
 		switch {
 		case t == wildcard || bound.covers(t) && c.indexed:
 		case bound.covers(t) || slices.Index(s.args, t) < column:
-			s.checks = append(s.checks, slot{column, t})
+			s.checks = append(s.checks, slot{column, t, bound.covers(t)})
 		case usedLater(t) || slices.Contains(s.args[column+1:], t):
-			s.binds = append(s.binds, slot{column, t})
+			s.binds = append(s.binds, slot{column: column, term: t})
 			s.untilMatch = s.untilMatch && (!usedLater(t) || s.kind == oldestMatch)
 		}
 	}

@@ -43,7 +43,7 @@ type scratch struct {
 func (e *Engine) round(ctx context.Context, instances []*instance) error {
 	e.tasks, e.behind = e.tasks[:0], e.behind[:0]
 	for _, in := range instances {
-		if !in.origin.retired {
+		if !in.origin.retired && !in.wish.isMet() {
 			e.addTasks(in)
 		}
 	}
@@ -83,12 +83,12 @@ func (e *Engine) threadsFor(cost float64) int {
 func (e *Engine) addTasks(in *instance) {
 	e.spans = append(e.spans[:0], make([]span, len(in.body))...)
 	variants := 0
-	for i, at := range in.atoms {
+	for _, at := range in.atoms {
 		rows := in.body[at].relation.Len()
 		if rows == 0 {
 			return
 		}
-		if e.spans[at].end = rows; rows > in.seen[i] {
+		if e.spans[at].end = rows; rows > in.seen[at] {
 			variants++
 		}
 	}
@@ -101,13 +101,14 @@ func (e *Engine) addTasks(in *instance) {
 		variants = 0
 	}
 	for i, at := range in.atoms {
-		rows := e.spans[at].end
-		if variants > 0 && rows > in.seen[i] {
-			e.spans[at].first = in.seen[i]
+		if variants > 0 && e.spans[at].end > in.seen[at] {
+			e.spans[at].first = in.seen[at]
 			e.addVariant(in, i)
-			e.spans[at] = span{0, in.seen[i]}
+			e.spans[at] = span{0, in.seen[at]}
 		}
-		in.seen[i] = rows
+	}
+	for _, at := range in.atoms {
+		in.seen[at] = in.body[at].relation.Len()
 	}
 	in.runs++
 }
@@ -131,11 +132,14 @@ func (e *Engine) addVariant(in *instance, variant int) {
 		}
 	}
 	first := p.first
+	if first.sieve != nil {
+		first.sieve.update()
+	}
 	if len(p.reads) == 0 || p.reads[0] != first || first.index != nil || first.untilMatch || first.untilAnswer {
 		e.tasks = append(e.tasks, task{in: in, plan: p})
 		return
 	}
-	size := max(1, int(taskCost/max(1, p.costPerRow)), first.rows.len()>>12)
+	size := max(1, int(taskCost/max(skipCost, p.costPerRow)), first.rows.len()>>12)
 	for from := first.rows.first; from < first.rows.end; from += size {
 		e.tasks = append(e.tasks, task{in: in, plan: p, rows: span{from, min(from+size, first.rows.end)}})
 	}

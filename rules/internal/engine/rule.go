@@ -95,6 +95,8 @@ type rule struct {
 	deferred bool
 	// feeder says that the rule only derives what is asked for, where too much does no harm.
 	feeder bool
+	// wish is what the rule runs for, if it has a guard.
+	wish *wish
 	// origin is the specialised rule that this one comes from, which retires when its constants go stale.
 	origin  *rule
 	retired bool
@@ -155,7 +157,7 @@ func walk(body []literal, monotone bool, visit func(l *literal, monotone bool)) 
 func (r *rule) negated() []*relation {
 	var relations []*relation
 	walk(r.body, true, func(l *literal, monotone bool) {
-		if !monotone && l.relation != nil {
+		if !monotone && l.relation != nil && l.op != shortcut {
 			relations = append(relations, l.relation)
 		}
 	})

@@ -105,6 +105,7 @@ func (s shower) atom(a atom) syntax.Atom {
 }
 
 func (s shower) body(body []literal) []syntax.Literal {
+	body = slices.DeleteFunc(slices.Clone(body), func(l literal) bool { return l.op == shortcut })
 	shown := make([]syntax.Literal, len(body))
 	for i, l := range body {
 		switch l.kind {

@@ -10,6 +10,8 @@ import (
 // Its rules run at these levels, a later one only while the earlier have nothing to do.
 const (
 	askLevel    = iota // asks for what the rank's negations and aggregates will read
+	checkLevel         // answers what is asked without a search, which may spare the asking for more
+	feedLevel          // passes on what is asked without a search, so that a search is made for many values at once
 	normalLevel        // most rules
 	lateLevel          // deferred rules, and those with !=, which should see every equality
 	levelsPerRank
@@ -164,9 +166,6 @@ func (e *Engine) release(level int) error {
 
 // seal notes that a rule is about to rely on what its negated relations lack.
 func (e *Engine) seal(r *rule) {
-	if r.feeder {
-		return
-	}
 	for _, negated := range r.negated() {
 		if negated.sealedBy == nil {
 			negated.sealedBy = r

@@ -5,24 +5,33 @@ import (
 	"slices"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 )
 
 // Index finds the rows of a relation that have given values in some columns.
 //
 // A slot is the key, then where its row numbers start in the arena, then their count. A lone row
 // number stands in the slot itself. A key's room is the next power of two, and is reused once outgrown.
+// Where the keys are single ids, and few ids are no key, the slots lie in an array by id instead.
 type Index struct {
 	relation *Relation
 	columns  []int
 	rows     int // indexed so far
 	claimed  int
 	keys     table
+	byID     [][2]uint32 // the slots without their keys, if not nil
+	highest  graph.ID    // of the keys in the first column
 	arena    []uint32
 	free     [32][]uint32 // starts of unused rooms, by the logarithm of their size
 }
 
-// HasIndex reports whether [Relation.Index] was ever called with these columns.
-func (r *Relation) HasIndex(columns []int) bool { return r.findIndex(columns) >= 0 }
+// Unindexed returns the number of rows that an index on these columns has yet to take in.
+func (r *Relation) Unindexed(columns []int) int {
+	if at := r.findIndex(columns); at >= 0 {
+		return r.rows - max(r.indexes[at].rows, r.indexes[at].claimed)
+	}
+	return r.rows
+}
 
 func (r *Relation) findIndex(columns []int) int {
 	return slices.IndexFunc(r.indexes, func(x *Index) bool { return slices.Equal(x.columns, columns) })
@@ -51,30 +60,58 @@ func (x *Index) Claim() bool {
 
 // Update indexes the rows that have arrived since the last update.
 func (x *Index) Update() {
+	if len(x.columns) == 1 {
+		x.chooseLayout()
+	}
 	n := len(x.columns)
 	var room [8]graph.ID
 	key := append(room[:0], make([]graph.ID, n)...)
 	for ; x.rows < x.relation.rows; x.rows++ {
 		row := x.relation.Row(x.rows)
+		if x.byID != nil {
+			x.add(&x.byID[row[x.columns[0]]])
+			continue
+		}
 		for i, column := range x.columns {
 			key[i] = row[column]
 		}
 		slot := x.keys.find(hashWords(key), key, n+2)
-		count := slot[n+1]
-		slot[n+1]++
-		if count == 0 {
+		if x.add((*[2]uint32)(slot[n:])); slot[n+1] == 1 {
 			copy(slot, key)
-			slot[n] = uint32(x.rows)
 			if x.keys.used++; x.keys.full() {
 				x.keys.grow(n, n+2)
 			}
-			continue
 		}
-		if count&(count-1) == 0 {
-			slot[n] = x.move(slot[n], count)
-		}
-		x.arena[slot[n]+count] = uint32(x.rows)
 	}
+}
+
+// chooseLayout starts over if the other layout has become much the better.
+func (x *Index) chooseLayout() {
+	for i := x.rows; i < x.relation.rows; i++ {
+		x.highest = max(x.highest, x.relation.Row(i)[x.columns[0]])
+	}
+	switch ids, rows := int(x.highest)+1, x.relation.rows; {
+	case x.byID == nil && ids <= 2*rows:
+		*x = Index{relation: x.relation, columns: x.columns, highest: x.highest, byID: grow.Make[[2]uint32](ids)}
+	case x.byID != nil && ids > 8*rows:
+		*x = Index{relation: x.relation, columns: x.columns, highest: x.highest}
+		x.keys.grow(1, 3)
+	case x.byID != nil:
+		x.byID = append(x.byID, make([][2]uint32, ids-len(x.byID))...)
+	}
+}
+
+// add appends the next row to those of a key.
+func (x *Index) add(slot *[2]uint32) {
+	start, count := &slot[0], slot[1]
+	if slot[1]++; count == 0 {
+		*start = uint32(x.rows)
+		return
+	}
+	if count&(count-1) == 0 {
+		*start = x.move(*start, count)
+	}
+	x.arena[*start+count] = uint32(x.rows)
 }
 
 // move copies the row numbers of a full room into one of twice the size, and returns its start.
@@ -84,7 +121,7 @@ func (x *Index) move(from, count uint32) (to uint32) {
 		to, x.free[size+1] = free[len(free)-1], free[:len(free)-1]
 	} else {
 		to = uint32(len(x.arena))
-		x.arena = append(x.arena, make([]uint32, 2*count)...)
+		x.arena = grow.By(x.arena, 2*int(count))[:to+2*count]
 	}
 	if count == 1 {
 		x.arena[to] = from
@@ -97,10 +134,33 @@ func (x *Index) move(from, count uint32) (to uint32) {
 
 // Find returns the numbers of the rows that have the key, in ascending order.
 func (x *Index) Find(key []graph.ID) []uint32 {
-	n := len(key)
-	slot := x.keys.find(hashWords(key), key, n+2)
-	if count := slot[n+1]; count > 1 {
-		return x.arena[slot[n] : slot[n]+count]
+	if x.byID == nil {
+		return x.numbers((*[2]uint32)(x.keys.find(hashWords(key), key, len(key)+2)[len(key):]))
 	}
-	return slot[n : n+int(slot[n+1])]
+	return x.FindID(key[0])
+}
+
+// FindID is [Index.Find] for an index on one column.
+func (x *Index) FindID(id graph.ID) []uint32 {
+	if int(id) < len(x.byID) {
+		return x.numbers(&x.byID[id])
+	} else if x.byID != nil {
+		return nil
+	}
+	words := x.keys.words
+	for at := 3 * x.keys.home(finish(mix(0, id))); ; at += 3 {
+		if at == len(words) {
+			at = 0
+		}
+		if slot := (*[3]uint32)(words[at:]); slot[0] == id || slot[2] == 0 {
+			return x.numbers((*[2]uint32)(slot[1:]))
+		}
+	}
+}
+
+func (x *Index) numbers(slot *[2]uint32) []uint32 {
+	if start, count := slot[0], slot[1]; count > 1 {
+		return x.arena[start : start+count]
+	}
+	return slot[:slot[1]]
 }

@@ -24,6 +24,9 @@ type Relation struct {
 	set         *Set
 	indexes     []*Index
 	fanouts     []fanout
+	// members is a bitmap of a unary relation, unless that would be mostly empty.
+	members []uint64
+	highest graph.ID
 }
 
 // NewRelation returns an empty relation.
@@ -58,6 +61,34 @@ func (r *Relation) Rows(first, end int) iter.Seq[[]graph.ID] {
 // Contains reports whether the relation holds a tuple.
 func (r *Relation) Contains(tuple []graph.ID) bool { return r.set.Contains(tuple) }
 
+// ContainsID is [Relation.Contains] for arity 1.
+func (r *Relation) ContainsID(id graph.ID) bool {
+	if word := int(id >> 6); word < len(r.members) {
+		return r.members[word]>>(id&63)&1 != 0
+	}
+	return r.members == nil && r.set.Contains([]graph.ID{id})
+}
+
+// markMembers brings the bitmap up to date with the rows from first on, or starts or drops it.
+func (r *Relation) markMembers(first int) {
+	for i := first; i < r.rows; i++ {
+		r.highest = max(r.highest, r.Row(i)[0])
+	}
+	words := int(r.highest>>6) + 1
+	switch {
+	case r.members == nil && words <= r.rows+16:
+		first = 0
+	case r.members == nil || words > 2*r.rows+64:
+		r.members = nil
+		return
+	}
+	r.members = append(r.members, make([]uint64, words-len(r.members))...)
+	for i := first; i < r.rows; i++ {
+		id := r.Row(i)[0]
+		r.members[id>>6] |= 1 << (id & 63)
+	}
+}
+
 // Add appends a tuple if it is new, and reports whether it was.
 func (r *Relation) Add(tuple []graph.ID) bool {
 	isNew := r.set.Add(tuple)
@@ -68,6 +99,9 @@ func (r *Relation) Add(tuple []graph.ID) bool {
 }
 
 func (r *Relation) appendRows(rows []graph.ID) {
+	if r.arity == 1 {
+		defer r.markMembers(r.rows)
+	}
 	for len(rows) > 0 {
 		if r.rows == 0 {
 			r.pages = append(r.pages, nil) // the first page grows, as most relations are small

@@ -6,6 +6,8 @@ const (
 	shardBits = 4
 	// shardAt is the number of slots from which a set is split, so that threads can share its writes.
 	shardAt = 1 << 15
+	// cachedSlots is the number of slots up to which a set is likely to be in the cache.
+	cachedSlots = 1 << 15
 )
 
 // Set is a set of tuples of one arity, at least 1.
@@ -20,7 +22,8 @@ type Set struct {
 
 type shard struct {
 	table
-	_ [24]byte // a cache line each
+	tuples int      // added since the set was split
+	_      [80]byte // keeps threads on separate cache lines
 }
 
 // NewSet returns an empty set.
@@ -34,7 +37,7 @@ func NewSet(arity int) *Set {
 func (s *Set) Clear() {
 	if t := &s.shards[0]; len(s.shards) == 1 && t.slots <= 8*t.used+16 {
 		clear(t.words)
-		t.used = 0
+		t.used, t.tuples = 0, 0
 	} else {
 		*s = *NewSet(s.arity)
 	}
@@ -90,21 +93,31 @@ func (s *Set) Add(tuple []graph.ID) bool {
 	return s.shards[s.shardOf(hash)].add(hash, tuple)
 }
 
-func (t *table) add(hash uint64, tuple []graph.ID) bool {
+func (t *shard) add(hash uint64, tuple []graph.ID) bool {
 	arity := len(tuple)
 	slot, bit := t.slot(hash, tuple), uint32(1)<<(tuple[arity-1]&31)
 	before := slot[arity]
+	if before&bit != 0 {
+		return false
+	}
 	slot[arity] = before | bit
-	if before == 0 {
+	if t.tuples++; before == 0 {
 		for i := range arity - 1 {
 			slot[i] = tuple[i]
 		}
 		slot[arity-1] = tuple[arity-1] >> 5
-		if t.used++; t.full() {
-			t.grow(arity, arity+1)
-		}
+		t.claim(arity)
 	}
-	return before&bit == 0
+	return true
+}
+
+// claim counts a newly used slot. A shard with many tuples to a slot can afford to stay emptier, which is faster.
+func (t *shard) claim(arity int) {
+	if t.used++; 3*t.used > t.slots && t.tuples > t.slots {
+		t.resize(2*t.slots, arity, arity+1)
+	} else if t.full() {
+		t.grow(arity, arity+1)
+	}
 }
 
 func (s *Set) splitIfLarge() {
@@ -144,38 +157,81 @@ func (s *Set) reserve(tuples int) {
 // addShare adds those of the tuples that fall to one of several writers, and sets their bits in fresh
 // if they are new. It works on 64 tuples at a time, so that their cache misses overlap.
 func (s *Set) addShare(tuples []graph.ID, writer, writers int, fresh []uint64) (touched uint32) {
-	var owned [1 << shardBits]int
+	var owned [1 << shardBits]uint8
 	for i := writer; i < len(owned); i += writers {
 		owned[i] = 1
 	}
-	arity := s.arity
-	var hashes [65]uint64
-	var places [65]uint8
+	var mine share
 	for word := range fresh {
-		block := tuples[word*64*arity : min(len(tuples), (word+1)*64*arity)]
-		n := 0
-		for i, at := 0, 0; at < len(block); i, at = i+1, at+arity {
-			hash := hashTuple(block[at : at+arity])
-			hashes[n], places[n] = hash, uint8(i)
-			n += owned[hash>>(64-shardBits)]
-		}
-		if len(s.shards) > 1 {
-			for _, hash := range hashes[:n] {
+		block := tuples[word*64*s.arity : min(len(tuples), (word+1)*64*s.arity)]
+		mine.take(block, s.arity, &owned)
+		if s.Slots() > cachedSlots {
+			for _, hash := range mine.hashes[:mine.count] {
 				t := &s.shards[s.shardOf(hash)]
-				touched += t.words[t.home(hash)*(arity+1)+arity] // a prefetch, kept by being returned
+				touched += t.words[t.home(hash)*(s.arity+1)+s.arity] // a prefetch, kept by being returned
 			}
 		}
-		var bits uint64
-		for i, hash := range hashes[:n] {
-			var isNew uint64
-			if at := int(places[i]) * arity; s.shards[s.shardOf(hash)].add(hash, block[at:at+arity]) {
-				isNew = 1
-			}
-			bits |= isNew << (places[i] & 63)
+		if s.arity == 2 {
+			fresh[word] = s.addPairs(block, &mine)
+			continue
 		}
-		fresh[word] = bits
+		for i, hash := range mine.hashes[:mine.count] {
+			if at := int(mine.places[i]) * s.arity; s.shards[s.shardOf(hash)].add(hash, block[at:at+s.arity]) {
+				fresh[word] |= 1 << mine.places[i]
+			}
+		}
 	}
 	return touched
+}
+
+// share is one writer's part of 64 tuples.
+type share struct {
+	hashes [128]uint64
+	places [128]uint8
+	count  uint8
+}
+
+// take picks a writer's tuples without a branch, as which those are is random.
+func (s *share) take(block []graph.ID, arity int, owned *[1 << shardBits]uint8) {
+	var count, place uint8
+	if arity == 2 {
+		for ; len(block) >= 2; block, place = block[2:], place+1 {
+			hash := finish(mix(mix(0, block[0]), block[1]>>5))
+			s.hashes[count&127], s.places[count&127] = hash, place
+			count += owned[hash>>(64-shardBits)]
+		}
+	}
+	for ; len(block) > 0; block, place = block[arity:], place+1 {
+		hash := hashTuple(block[:arity])
+		s.hashes[count&127], s.places[count&127] = hash, place
+		count += owned[hash>>(64-shardBits)]
+	}
+	s.count = count
+}
+
+// addPairs is [shard.add] for each of a share of pairs, the commonest tuples. It returns a bit for each new one.
+func (s *Set) addPairs(block []graph.ID, mine *share) (fresh uint64) {
+	for i, hash := range mine.hashes[:mine.count] {
+		t, place := &s.shards[s.shardOf(hash)], mine.places[i&127]
+		pair := (*[2]graph.ID)(block[2*int(place):])
+		words, at := t.words, 3*t.home(hash)
+		slot := (*[3]uint32)(words[at:])
+		for (slot[0]^pair[0])|(slot[1]^pair[1]>>5) != 0 && slot[2] != 0 {
+			if at += 3; at == len(words) {
+				at = 0
+			}
+			slot = (*[3]uint32)(words[at:])
+		}
+		before := slot[2]
+		isNew := ^before >> (pair[1] & 31) & 1
+		slot[2] = before | 1<<(pair[1]&31)
+		fresh |= uint64(isNew) << (place & 63)
+		if t.tuples += int(isNew); before == 0 {
+			slot[0], slot[1] = pair[0], pair[1]>>5
+			t.claim(2)
+		}
+	}
+	return fresh
 }
 
 // Slots returns about how many slots the set takes.

@@ -1,5 +1,7 @@
 package store
 
+import "example.com/kge/internal/grow"
+
 // table is an open-addressing hash table of fixed-width slots. A slot starts with its key, and is
 // free while its last word is zero.
 type table struct {
@@ -62,7 +64,7 @@ func (t *table) grow(keyWidth, width int) {
 
 func (t *table) resize(slots, keyWidth, width int) {
 	old := t.words
-	*t = table{words: make([]uint32, slots*width), slots: slots}
+	*t = table{words: grow.Make[uint32](slots * width), slots: slots}
 	for ; len(old) > 0; old = old[width:] {
 		if old[width-1] != 0 {
 			t.place(hashWords(old[:keyWidth]), old[:width])
@@ -72,6 +74,15 @@ func (t *table) resize(slots, keyWidth, width int) {
 
 // place copies in a slot whose key the table does not hold.
 func (t *table) place(hash uint64, slot []uint32) {
-	copy(t.find(hash, slot[:len(slot)-1], len(slot)), slot)
+	width := len(slot)
+	at := t.home(hash) * width
+	for t.words[at+width-1] != 0 {
+		if at += width; at == len(t.words) {
+			at = 0
+		}
+	}
+	for i, word := range slot {
+		t.words[at+i] = word
+	}
 	t.used++
 }

@@ -69,15 +69,17 @@ func (n Number) Compare(m Number) (order int, ordered bool) {
 }
 
 // String returns the shortest spelling of the number. Only a floating-point one has an exponent.
-func (n Number) String() string {
+func (n Number) String() string { return string(n.appendText(nil)) }
+
+func (n Number) appendText(to []byte) []byte {
 	switch {
 	case n.inexact:
-		return strconv.FormatFloat(n.near, 'e', -1, 64)
+		return strconv.AppendFloat(to, n.near, 'e', -1, 64)
 	case n.ratio != nil:
 		digits, _ := n.ratio.FloatPrec()
-		return n.ratio.FloatString(digits)
+		return append(to, n.ratio.FloatString(digits)...)
 	}
-	return strconv.FormatInt(n.whole, 10)
+	return strconv.AppendInt(to, n.whole, 10)
 }
 
 // Operator is an operation on two numbers.

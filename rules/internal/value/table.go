@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 	"example.com/kge/rdf"
 )
 
@@ -14,11 +15,12 @@ import (
 // A table's label that is the shortest spelling of a number, such as 7, is that number. Other numerals,
 // such as 007 and 2.50, stay labels of their own, but compare and compute as numbers.
 type Table struct {
-	terms    *graph.Dict
-	entryOf  []uint32 // for each term, its place in entries; 0 for plain strings and most names
-	entries  []entry
-	integers map[int64]graph.ID
-	others   map[identity]graph.ID
+	terms       *graph.Dict
+	entryOf     []uint32 // for each term, its place in entries; 0 for plain strings and most names
+	entries     []entry
+	integers    map[int64]graph.ID
+	others      map[identity]graph.ID
+	hasNumerals bool // among the names
 	// Respelled says that some term is not canonical.
 	Respelled bool
 	// Loose says that two canonical terms may be equal as numbers, as 1 and 1e0 are.
@@ -61,7 +63,9 @@ func (t *Table) read(id graph.ID) {
 			t.record(id, parse(graph.SplitLiteral(text)), true)
 		}
 	} else if n, ok := parseDecimal(text); ok {
-		t.record(id, value{space: decimals, number: n}, n.String() == text)
+		var room [24]byte
+		t.hasNumerals = true
+		t.record(id, value{space: decimals, number: n}, string(n.appendText(room[:0])) == text)
 	}
 }
 
@@ -79,26 +83,36 @@ func (t *Table) record(id graph.ID, v value, identifies bool) {
 	t.Respelled = t.Respelled || canonical != id
 	t.Loose = t.Loose || !identifies || v.number.inexact
 	t.entryOf[id] = uint32(len(t.entries))
-	t.entries = append(t.entries, entry{v, canonical})
+	t.entries = append(grow.By(t.entries, 1), entry{v, canonical})
 }
 
+// firstWith returns the first term with a value, which is id if there was none.
+// Only literals are listed by value, as the dictionary finds a name by its one spelling.
 func (t *Table) firstWith(v value, id graph.ID) graph.ID {
 	if v.space == decimals && v.number.isInt64() {
-		return keepFirst(t.integers, v.number.whole, id)
+		return firstIn(t, t.integers, v.number.whole, v, id)
 	}
+	key := identity{v.space, v.key}
 	if v.isNumber() {
-		v.key = v.number.String()
-	} else if v.space == texts {
-		if plain, ok := t.terms.Lookup(graph.Literal, `"`+v.key+`"`); ok {
-			id = plain
-		}
+		key.key = v.number.String()
 	}
-	return keepFirst(t.others, identity{v.space, v.key}, id)
+	return firstIn(t, t.others, key, v, id)
 }
 
-func keepFirst[K comparable](firsts map[K]graph.ID, key K, id graph.ID) graph.ID {
+func firstIn[K comparable](t *Table, firsts map[K]graph.ID, key K, v value, id graph.ID) graph.ID {
 	if first, ok := firsts[key]; ok {
 		return first
+	} else if !t.IsLiteral(id) {
+		return id
+	}
+	untyped, ok := graph.ID(0), false
+	if v.space == texts {
+		untyped, ok = t.terms.Lookup(graph.Literal, `"`+v.key+`"`)
+	} else if v.space == decimals && t.hasNumerals {
+		untyped, ok = t.terms.Lookup(graph.Name, v.number.String())
+	}
+	if ok {
+		id = untyped
 	}
 	firsts[key] = id
 	return id
