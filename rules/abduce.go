@@ -48,6 +48,7 @@ func Abduce(ctx context.Context, p *Program, g *graph.Graph, observation *Query,
 	if err != nil {
 		return nil, err
 	}
+	a.Notes = actual.notes
 	assumable, err := a.assumablePatterns(actual)
 	if err != nil {
 		return nil, err

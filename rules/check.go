@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"maps"
@@ -77,7 +78,7 @@ type vocabulary struct {
 	*engine.Engine
 	prefixes syntax.Prefixes
 	defined  map[string]bool // predicates with facts or rules
-	// stated holds the names in heads, other than those that a rule merely copies from its body.
+	// stated holds the constants in heads, other than those that a rule merely copies from its body.
 	stated map[string]bool
 }
 
@@ -95,7 +96,7 @@ func newVocabulary(e *engine.Engine, p *Program, facts []Relation, assumable []s
 		}
 		v.defined[s.Head.Predicate] = true
 		for _, t := range s.Head.Args {
-			if t.Kind == syntax.NameTerm && !mentions(s.Body, t.Text) {
+			if t.Kind != syntax.VariableTerm && !mentions(s.Body, t.Text) {
 				v.stated[t.Text] = true
 			}
 		}
@@ -120,6 +121,8 @@ func (v *vocabulary) hasName(name string) bool {
 	return isName || isBlank || isNumber || v.stated[name] || v.defined[name] || engine.IsVocabulary(name)
 }
 
+var errUndefined = errors.New("unknown predicate")
+
 // checkPredicates requires that something defines each predicate that a rule reads.
 func (v *vocabulary) checkPredicates(r engine.Source) error {
 	for a := range atomsOf(r.Rule) {
@@ -129,7 +132,7 @@ func (v *vocabulary) checkPredicates(r engine.Source) error {
 			return r.Errorf("%s has %s here, but it is a relation of the graph, with 2", syntax.Name(name), arguments(len(a.Args)))
 		case v.defined[name] || v.IsLabel(name) || name == "triple" && len(a.Args) == 3 || strings.HasPrefix(name, syntax.KGE):
 		case !rdf.IsIRI(name) || !v.hasName(name):
-			return r.Errorf("unknown predicate %s: no fact, rule or triple has it%s", v.prefixes.Format(syntax.Name(name)), v.hint(name, v.predicates()))
+			return r.Errorf("%w %s: no fact, rule or triple has it%s", errUndefined, v.prefixes.Format(syntax.Name(name)), v.hint(name, v.predicates()))
 		}
 	}
 	return nil
@@ -145,6 +148,43 @@ func (v *vocabulary) unknownName(body []syntax.Literal) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// ErrUnknownName is wrapped by the error for a goal with a name that neither the input nor the rules have.
+var ErrUnknownName = errors.New("unknown name")
+
+// checkGoal requires that the predicates and, unless facts may be assumed, the names in a goal's atoms are known.
+func (v *vocabulary) checkGoal(s engine.Source, anyNames bool) error {
+	if err := v.checkPredicates(s); err != nil || anyNames {
+		return err
+	}
+	for a := range syntax.Atoms(s.Body) {
+		for _, t := range a.Args {
+			hint := ""
+			switch label, isString := strings.CutSuffix(t.Text, `"`); {
+			case t.Kind == syntax.NameTerm && !v.hasName(t.Text):
+				if hint = v.hint(t.Text, v.names()); looksLikeVariable(t.Text) {
+					hint += " (" + lowerCaseHint + ")"
+				}
+			case t.Kind == syntax.LiteralTerm && isString && !v.hasString(t.Text):
+				// No fact need have a string, but one that is close to a label is likely a slip.
+				if hint = v.hint(label[1:], v.labels()); hint == "" {
+					continue
+				}
+			default:
+				continue
+			}
+			return s.Errorf("%w %s: no fact has it%s", ErrUnknownName, v.prefixes.Format(t), hint)
+		}
+	}
+	return nil
+}
+
+// hasString reports whether some fact could hold a quoted string, as a literal or as a label.
+func (v *vocabulary) hasString(literal string) bool {
+	_, isLiteral := v.Terms.Lookup(graph.Literal, literal)
+	_, isLabel := v.Terms.Lookup(graph.Name, literal[1:len(literal)-1])
+	return isLiteral || isLabel || v.stated[literal]
 }
 
 const lowerCaseHint = "a variable starts with a capital letter, and a name in lower case is a constant"
@@ -195,12 +235,23 @@ func (v *vocabulary) predicates() iter.Seq[string] {
 func (v *vocabulary) names() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for name := range v.stated {
-			if !yield(name) {
+			if !strings.HasPrefix(name, `"`) && !yield(name) {
 				return
 			}
 		}
 		for id := range graph.ID(v.Terms.Len()) {
 			if v.Terms.Kind(id) == graph.Name && !yield(v.Terms.Text(id)) {
+				return
+			}
+		}
+	}
+}
+
+// labels yields the names that are no IRIs.
+func (v *vocabulary) labels() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for name := range v.names() {
+			if !rdf.IsIRI(name) && !yield(name) {
 				return
 			}
 		}

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 
@@ -82,25 +81,6 @@ func (q *Query) rules() (sources []engine.Source, predicates []string) {
 	}
 	return sources, slices.Compact(predicates)
 }
-
-// checkGoal requires that the predicates and, unless facts may be assumed, the names of a goal are known.
-func (v *vocabulary) checkGoal(s engine.Source, anyNames bool) error {
-	if err := v.checkPredicates(s); err != nil || anyNames {
-		return err
-	}
-	name, unknown := v.unknownName(s.Body)
-	if !unknown {
-		return nil
-	}
-	hint := v.hint(name, v.names())
-	if looksLikeVariable(name) {
-		hint = " (" + lowerCaseHint + ")"
-	}
-	return s.Errorf("%w %s: no fact has it%s", ErrUnknownName, v.prefixes.Format(syntax.Name(name)), hint)
-}
-
-// ErrUnknownName is wrapped by the error for a goal with a name that neither the input nor the rules have.
-var ErrUnknownName = errors.New("unknown name")
 
 // Direction is how a query is answered. The answers are the same either way.
 type Direction string

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"runtime"
@@ -22,7 +23,7 @@ type Options struct {
 	// Threads is 0 for all cores. No result depends on it.
 	Threads int
 	// MaxFacts stops a run that derives more facts than this, where a fact counts once for every three
-	// arguments, or that computes more than a twentieth as many numbers. 0 means [DefaultMaxFacts].
+	// arguments, or that computes more than a fiftieth as many numbers. 0 means [DefaultMaxFacts].
 	MaxFacts int
 	// Progress, if set, is called now and then with the number of facts derived so far.
 	Progress func(facts int)
@@ -78,7 +79,9 @@ func newRun(p *Program, g *graph.Graph, o Options, goal goalSpec) (*run, error) 
 		if s.BuiltIn {
 			continue
 		}
-		if err := r.checkPredicates(s); err != nil {
+		if err := r.checkPredicates(s); errors.Is(err, errUndefined) && len(goal.assumable) > 0 {
+			r.notes = append(r.notes, err.Error()) // rules for abduction often name what is neither known nor assumed
+		} else if err != nil {
 			return nil, err
 		}
 		if len(goal.assumable) > 0 || len(s.Body) == 0 {

@@ -225,10 +225,19 @@ func printInconsistencies(reports []inconsistencyReport) {
 	for _, report := range reports {
 		fmt.Fprintf(os.Stderr, "inconsistent: %s is broken %s\n", report.Rule, times(report.Count))
 		for _, clash := range report.Examples {
-			fmt.Fprintf(os.Stderr, "  these cannot all hold:\n    %s\n", strings.Join(clash.Facts, "\n    "))
+			fmt.Fprintf(os.Stderr, "  these cannot all hold:\n    %s\n", listed(clash.Facts))
 			if !slices.Equal(clash.Facts, clash.Causes) && len(clash.Causes) > 0 {
-				fmt.Fprintf(os.Stderr, "  they follow from the input:\n    %s\n", strings.Join(clash.Causes, "\n    "))
+				fmt.Fprintf(os.Stderr, "  they follow from the input:\n    %s\n", listed(clash.Causes))
 			}
 		}
 	}
+}
+
+// listed puts facts on indented lines. Of very many, as a long RDF list brings, it leaves out the middle.
+func listed(facts []string) string {
+	const end = 15
+	if hidden := len(facts) - 2*end; hidden > 1 {
+		facts = slices.Concat(facts[:end], []string{fmt.Sprintf("… %d more, which --json lists", hidden)}, facts[len(facts)-end:])
+	}
+	return strings.Join(facts, "\n    ")
 }

@@ -21,7 +21,7 @@ type reasoningInput struct {
 	Facts    []string `placeholder:"DIR" sep:"none" help:"Folder with a tab-separated file PREDICATE.tsv for each predicate."`
 	Rules    []string `placeholder:"R" sep:"none" help:"rdfs, rdfs-full, owl-rl or a .dl file. Repeat it to combine them."`
 	Prefix   []string `placeholder:"NAME=IRI" sep:"none" help:"Prefix for goals and messages, besides those of the rules."`
-	MaxFacts int      `default:"100000000" placeholder:"N" help:"Stop once rules have derived so many facts, or computed a twentieth as many numbers (default: ${default})."`
+	MaxFacts int      `default:"100000000" placeholder:"N" help:"Stop once rules have derived so many facts, or computed a fiftieth as many numbers (default: ${default})."`
 	datasets.ReadOptions
 }
 

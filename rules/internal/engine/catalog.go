@@ -42,9 +42,12 @@ type relation struct {
 	// edges, if a rule makes the relation transitive, holds the rows that came from elsewhere.
 	edges      *relation
 	edgesTaken int
+	edgesOf    *relation // the other way
 	// sealedBy is a rule that has relied on the absence of rows.
 	sealedBy  *rule
 	recursive bool
+	// scanned holds, for sets of columns, the cost of the scans that an index would have saved.
+	scanned map[uint64]float64
 	wishes
 }
 
@@ -180,7 +183,7 @@ func (e *Engine) newHelper(name string, args []term) atom {
 // close gives an open atom its relation, if its constants say which that is.
 func (e *Engine) close(a atom) atom {
 	switch {
-	case a.relation != nil || e.selectorOf(a).isVariable():
+	case a.relation != nil || !e.selectorOf(a).isConstant():
 		return a
 	case a.args[1] == term(e.rdfType):
 		return atom{e.class(a.args[2].id()), a.args[:1]}

@@ -34,6 +34,7 @@ func orderOf(order int, ordered bool) orders {
 // builtInTests are the conditions on one or two terms that rule sets find under the kge: prefix.
 var builtInTests = map[string]func(t *value.Table, a, b graph.ID) bool{
 	"differentValues": (*value.Table).Differ,
+	"distinct":        func(_ *value.Table, a, b graph.ID) bool { return a != b },
 	"resource":        func(t *value.Table, a, _ graph.ID) bool { return !t.IsLiteral(a) },
 	"inDatatype": func(t *value.Table, a, b graph.ID) bool {
 		in, _ := t.InDatatype(a, b)
@@ -143,7 +144,7 @@ func (w *worker) rightSide(l *literal) (graph.ID, error) {
 }
 
 // termCost is what a computed number counts for under MaxFacts, as it takes about as much memory as so many facts.
-const termCost = 20
+const termCost = 50
 
 func (w *worker) intern(n value.Number) graph.ID {
 	if limit := w.MaxFacts/termCost + 1<<12; w.Terms.Len()-w.inputTerms > limit {

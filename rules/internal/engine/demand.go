@@ -32,9 +32,10 @@ type Needs struct {
 
 // wishes is what has been asked of a relation, and the rules that can answer.
 type wishes struct {
-	definers []*rule
-	inFull   bool
-	partial  []*wish
+	definers   []*rule
+	transitive bool
+	inFull     bool
+	partial    []*wish
 }
 
 // wish asks for the rows that have given values in some columns.
@@ -99,6 +100,19 @@ func (e *Engine) Want(predicate string) { e.want(e.byName[predicate]) }
 // offer makes a rule available to those who ask for its head.
 func (e *Engine) offer(r *rule) {
 	head := r.head.relation
+	if _, _, closes := transitivity(r); closes && !head.transitive {
+		// The other rules for a transitive relation also answer for its edges.
+		head.transitive = true
+		for _, other := range head.definers {
+			e.offerFor(e.edgesOf(head), other)
+		}
+	} else if !closes && head.transitive {
+		e.offerFor(e.edgesOf(head), r)
+	}
+	e.offerFor(head, r)
+}
+
+func (e *Engine) offerFor(head *relation, r *rule) {
 	head.definers = append(head.definers, r)
 	if head.inFull {
 		e.serve(r, nil)
@@ -115,6 +129,9 @@ func (e *Engine) offer(r *rule) {
 }
 
 func (e *Engine) want(r *relation) {
+	if r.edgesOf != nil {
+		r = r.edgesOf
+	}
 	if r.inFull {
 		return
 	}
@@ -147,6 +164,13 @@ func (r *rule) searches() bool {
 func (e *Engine) serve(r *rule, w *wish) {
 	if r.retired {
 		return
+	}
+	if _, _, closes := transitivity(r); closes && w != nil {
+		if e.needs.EveryDerivation { // asking for both halves of every path would take longer than deriving all
+			e.want(r.head.relation)
+			return
+		}
+		r = e.byEdges(r, w.columns[0] == 0)
 	}
 	var guard []literal
 	bound := make(variableSet, r.variables)
@@ -279,7 +303,7 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 	if len(columns) == 0 || asked.nullary {
 		e.want(asked)
 	}
-	if asked.inFull {
+	if asked.inFull || asked.edgesOf != nil && asked.edgesOf.inFull {
 		return
 	}
 	at := slices.IndexFunc(asked.partial, func(w *wish) bool { return slices.Equal(w.columns, columns) })
@@ -301,7 +325,7 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 	}
 	w := asked.partial[at]
 	feeder := r.with(atom{w.values, pick(a.args, columns)}, prefix...)
-	feeder.level, feeder.feeder = level, true
+	feeder.level, feeder.feeder, feeder.closes = level, true, false
 	if slices.ContainsFunc(prefix, func(l literal) bool { return l.kind == positive && l.equal(feeder.head) }) {
 		return
 	}

@@ -153,6 +153,9 @@ func (e *Engine) Run(ctx context.Context) error {
 	if err := e.settle(); err != nil { // equalities of the input come first, so that no rule sees a stale name
 		return err
 	}
+	if !e.needs.EveryDerivation {
+		e.followEdges(e.unstarted)
+	}
 	for _, r := range e.unstarted {
 		e.specialise(r)
 	}

@@ -244,5 +244,6 @@ func (e *Engine) linkToOldest(r *rule) []*rule {
 	keys := inCommon.terms()
 	group := e.newHelper("group", append(slices.Clip(keys), a))
 	oldest := literal{kind: oldestMatch, atom: atom{group.relation, append(keys, b)}}
-	return []*rule{r.with(group, append(common, withA...)...), r.with(r.head, holds(group), oldest, differ(a, b))}
+	distinct := literal{kind: builtInTest, op: "distinct", atom: atom{args: []term{a, b}}}
+	return []*rule{r.with(group, append(common, withA...)...), r.with(r.head, holds(group), oldest, distinct)}
 }

@@ -18,8 +18,6 @@ type instance struct {
 	awake, waiting bool
 	// computes says that the rule may intern numbers, which one thread must do alone.
 	computes bool
-	// closes says that the rule makes its head transitive.
-	closes bool
 }
 
 // schedule knows which instances have rows to look at.
@@ -119,16 +117,10 @@ func (e *Engine) start(r *rule) {
 	if e.instances++; e.instances > e.MaxFacts/ruleCost+1<<16 {
 		e.fail(e.limitError(r, "rules specialised to the schema", e.instances-1))
 	}
-	in := &instance{rule: r, waiting: r.deferred}
-	if a, b, ok := transitivity(r); ok {
-		// Extending a path by one edge at a time derives each pair once for each last edge, not each midpoint.
-		closed := r.head.relation
-		if closed.edges == nil {
-			closed.edges, closed.edgesTaken = e.newRelation(helper, "edges", 2), 0
-			e.takeEdges(closed)
-		}
-		in.rule, in.closes = r.with(r.head, holds(a), holds(atom{closed.edges, b.args})), true
+	if _, _, closes := transitivity(r); closes {
+		r = e.byEdges(r, true)
 	}
+	in := &instance{rule: r, waiting: r.deferred}
 	for i, l := range in.body {
 		if l.kind == positive {
 			in.atoms = append(in.atoms, i)
@@ -143,28 +135,6 @@ func (e *Engine) start(r *rule) {
 		e.deferred = append(e.deferred, in)
 	}
 	e.wake(in)
-}
-
-// transitivity recognises p(X, Z) :- p(X, Y), p(Y, Z), and returns its atoms in that order.
-func transitivity(r *rule) (a, b atom, ok bool) {
-	if len(r.body) != 2 || len(r.head.args) != 2 ||
-		slices.ContainsFunc(r.body, func(l literal) bool { return l.kind != positive || l.relation != r.head.relation }) {
-		return a, b, false
-	}
-	if a, b = r.body[0].atom, r.body[1].atom; a.args[0] != r.head.args[0] {
-		a, b = b, a
-	}
-	x, y, z := a.args[0], a.args[1], b.args[1]
-	return a, b, x == r.head.args[0] && y == b.args[0] && z == r.head.args[1] &&
-		max(x, y, z).isVariable() && x != y && y != z && x != z
-}
-
-// takeEdges copies the latest rows of a transitive relation to its edges.
-func (e *Engine) takeEdges(r *relation) {
-	for row := range r.Rows(r.edgesTaken, r.Len()) {
-		e.insert(r.edges, row...)
-	}
-	r.edgesTaken = r.Len()
 }
 
 // settle acts on all new rows: it merges equal terms, reads lists, specialises rules, and wakes the readers.

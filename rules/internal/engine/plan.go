@@ -42,6 +42,7 @@ type order struct {
 type choice struct {
 	at      int // in the body
 	indexed bool
+	cost    float64 // of reading some columns of an atom
 	rows    float64 // expected after this literal
 }
 
@@ -195,9 +196,10 @@ func (p *planner) place(o *order, at int) {
 		} else {
 			probing += p.indexing(at, columns)
 			c.indexed = len(columns) > 0 && !p.blind && probing < scanning
-			if o.cost += scanning; c.indexed {
-				o.cost += probing - scanning
+			if c.cost = scanning; c.indexed {
+				c.cost = probing
 			}
+			o.cost += c.cost
 		}
 		o.rows = min(o.rows*matches, 1e30)
 		o.bound.addAll(l.args)
@@ -233,14 +235,30 @@ func (p *planner) sieves(o *order) bool {
 }
 
 // indexing estimates what an index for an atom costs in this run. Rows that are new since the last run count
-// in full, as more will follow. The more often the rule has run, the likelier the older ones are to pay off.
+// in full, as more will follow. The more often the rule has run, and the more that other rules have
+// spent on scans, the likelier the older ones are to pay off.
 func (p *planner) indexing(at int, columns []int) float64 {
 	r := p.body[at].relation
 	fresh, behind := 0, r.Unindexed(columns)
-	if p.spans != nil && p.body[at].kind == positive {
+	if p.spans != nil && p.body[at].kind == positive && p.in.runs > 0 {
 		fresh = min(behind, r.Len()-p.in.seen[at])
 	}
-	return indexCost * (float64(fresh) + float64(behind-fresh)/float64(1+p.in.runs))
+	return indexCost*float64(fresh) + max(0, indexCost*float64(behind-fresh)/float64(1+p.in.runs)-r.scanned[columnBits(columns)])
+}
+
+func columnBits(columns []int) (set uint64) {
+	for _, column := range columns {
+		set |= 1 << (column & 63)
+	}
+	return set
+}
+
+// noteScan records what a plan is about to spend for want of an index.
+func (r *relation) noteScan(columns []int, cost float64) {
+	if r.scanned == nil {
+		r.scanned = map[uint64]float64{}
+	}
+	r.scanned[columnBits(columns)] += cost
 }
 
 // plan is a body as a chain of steps.
@@ -267,6 +285,7 @@ func (p *planner) plan() *plan {
 	made.first = p.steps(made, o, none, emit)
 	if first := made.first; p.sieves(&o) && len(first.checks) == 0 && first.next.literal == &p.body[o.choices[1].at] {
 		first.sieve = newSieve(first, first.next)
+		first.relation.noteScan(p.sharedColumns(&o), skipCost*float64(p.span(first.at).len()))
 	}
 	for _, s := range made.reads {
 		if s.next == emit && len(head) == 2 && head[0] != head[1] && len(s.binds) == 1 && len(s.checks) == 0 && !s.untilMatch {
@@ -350,6 +369,8 @@ func (p *planner) read(made *plan, s *step, c choice, bound variableSet, usedLat
 	}
 	if s.run = (*worker).scan; c.indexed {
 		s.run, s.key, s.index = (*worker).lookUp, pick(s.args, columns), s.relation.Index(columns)
+	} else if len(columns) > 0 && !p.blind {
+		s.relation.noteScan(columns, c.cost)
 	}
 	s.untilMatch = true
 	for column, t := range s.args {

@@ -75,10 +75,6 @@ type literal struct {
 
 func holds(a atom) literal { return literal{kind: positive, atom: a} }
 
-func differ(a, b term) literal {
-	return literal{kind: comparison, op: "!=", left: expression{term: a}, right: expression{term: b}}
-}
-
 func (l *literal) hasAtom() bool { return l.kind <= oldestMatch }
 
 // rule is a compiled rule, or one that the engine has made from it.
@@ -95,6 +91,8 @@ type rule struct {
 	deferred bool
 	// feeder says that the rule only derives what is asked for, where too much does no harm.
 	feeder bool
+	// closes says that the rule makes its head transitive, so that what it derives is no edge.
+	closes bool
 	// wish is what the rule runs for, if it has a guard.
 	wish *wish
 	// origin is the specialised rule that this one comes from, which retires when its constants go stale.

@@ -30,7 +30,11 @@ func (e *Engine) Rewritten(predicates []string) []syntax.Rule {
 		for _, r := range byHead[queue[i]] {
 			s := shower{e, r, names}
 			rules = append(rules, syntax.Rule{Name: r.source.Name, Head: new(s.atom(r.head)), Body: s.body(r.body), Position: r.source.Position})
-			walk(r.body, true, func(l *literal, _ bool) { queue = append(queue, l.relation) })
+			walk(r.body, true, func(l *literal, _ bool) {
+				if queue = append(queue, l.relation); l.relation != nil && l.relation.edgesOf != nil {
+					queue = append(queue, l.relation.edgesOf)
+				}
+			})
 		}
 		delete(byHead, queue[i])
 	}

@@ -147,12 +147,12 @@ func (r *Relation) AddAll(batches [][]graph.ID, threads int) {
 		}
 		return
 	}
-	writers := r.Writers(64*total, threads)
+	writers, prefetch := r.Writers(64*total, threads), r.set.Slots() > cachedSlots
 	fresh := make([]uint64, writers*total) // for each writer, a bit a tuple
 	Parallel(writers, writers, func(_, writer int) {
 		mine := fresh[writer*total:]
 		for _, batch := range batches {
-			r.set.addShare(batch, writer, writers, mine[:words(batch)])
+			r.set.addShare(batch, writer, writers, prefetch, mine[:words(batch)])
 			mine = mine[words(batch):]
 		}
 	})

@@ -155,8 +155,8 @@ func (s *Set) reserve(tuples int) {
 }
 
 // addShare adds those of the tuples that fall to one of several writers, and sets their bits in fresh
-// if they are new. It works on 64 tuples at a time, so that their cache misses overlap.
-func (s *Set) addShare(tuples []graph.ID, writer, writers int, fresh []uint64) (touched uint32) {
+// if they are new. It works on 64 tuples at a time, so that prefetching can overlap their cache misses.
+func (s *Set) addShare(tuples []graph.ID, writer, writers int, prefetch bool, fresh []uint64) (touched uint32) {
 	var owned [1 << shardBits]uint8
 	for i := writer; i < len(owned); i += writers {
 		owned[i] = 1
@@ -165,7 +165,7 @@ func (s *Set) addShare(tuples []graph.ID, writer, writers int, fresh []uint64) (
 	for word := range fresh {
 		block := tuples[word*64*s.arity : min(len(tuples), (word+1)*64*s.arity)]
 		mine.take(block, s.arity, &owned)
-		if s.Slots() > cachedSlots {
+		if prefetch {
 			for _, hash := range mine.hashes[:mine.count] {
 				t := &s.shards[s.shardOf(hash)]
 				touched += t.words[t.home(hash)*(s.arity+1)+s.arity] // a prefetch, kept by being returned

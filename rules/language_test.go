@@ -1,0 +1,331 @@
+package rules_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"example.com/kge/graph"
+	"example.com/kge/rules"
+)
+
+func TestAnswers(t *testing.T) {
+	const pay = "pay(ann, 10). pay(bob, 10). pay(cy, 2.5). person(ann). person(bob). person(dee). "
+	for _, c := range []struct{ name, rules, goal, want string }{
+		{"textbook", "\n%% Facts\nfriend(joe, sue)\nfriend(ann, sue)\nfriend(sue, max)\nfriend(max, ann)\n" +
+			"fof(X, Y) :-friend(X, Y)\nfof(X, Z) :-friend(X, Y), fof(Y, Z)\nquery(X) :-fof(X, ann)", "query(X)", "ann|joe|max|sue"},
+		{"facts that end in a neck", "\nchild(a, b) :-\nchild(b, c) :-\nkin(X, Y) :- child(X, Y)", "kin(X, Y)", "a b|b c"},
+		{"capital predicates", "R(1). R(2). S(2). Q(X) :- R(X), NOT S(X)", "Q(X)", "1"},
+		{"other spellings", "p(1). p(2). q(2). r(?x) <- p(?x) & \\+ q(?x).", "r(X)", "1"},
+		{"quoted predicates", "'/film/genre'(a, 'Film Noir'). \"is a\"(X) :- '/film/genre'(_, X).", "'is a'(X)", "'Film Noir'"},
+		{"union and difference", "a(1). a(2). b(2). b(3). c(X) :- a(X), not b(X); b(X), not a(X).", "c(X)", "1|3"},
+		{"wildcard in negation", pay, "person(P), not pay(P, _)", "dee"},
+		{"sum over distinct tuples", pay, "A = sum{S, P : pay(P, S)}, B = sum{S : pay(_, S)}", "22.5 12.5"},
+		{"aggregates of nothing", pay, "person(P), N = count{S : pay(P, S)}, T = sum{S:pay(P, S)}", "ann 1 10|bob 1 10|dee 0 0"},
+		{"extremes", pay, "person(P), M = max{S : pay(P, S)}, F = min{Q : pay(Q, _)}", "ann 10 ann|bob 10 ann"},
+		{"arithmetic", "", "A = 7 / 2, B = -7 div 2, C = -7 mod 2, D = 1 + 2 * (3 - 5), E = 1 / 3", "3.5 -4 1 -3 0.333333333333333333"},
+		{"exact decimals", "", "0.1 + 0.2 = 0.3, 2.0 = 2, X = 1.5 * 2 - 1", "2.0"},
+		{"numbers sort by value", "n(10). n(9). n(9.5). n(-1). n(1e1).", "n(X), X > -1", "9|9.5|10|1e1"},
+		{"floats equal integers", "n(1e1). m(10).", "n(X), m(Y), X = Y", "1e1 10"},
+		{"strings", `s("b"). s("a"). s(c). s(1).`, `s(X), X >= "b"`, `"b"|c`},
+		{"arithmetic in atoms", "n(0). n(X + 1) :- n(X), X < 3.", "n(X), not n(X * 2)", "2|3"},
+		{"a guard after the division", "n(0). n(4). ok(4). n(x).", "Q = 8 / X, n(X), ok(X)", "2 4"},
+		{"a computed guard", "n(0). n(4).", "n(X), Q = 8 / X, D = X - 1, D > 0", "4 2 3"},
+		{"alternatives with other variables", "a(1). b(2).", "a(X); b(Y)", "1 -|- 2"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := strings.Join(ask(t, program(t, c.rules), graph.New(), goal(t, c.goal)), "|"); got != c.want {
+				t.Errorf("got %s, want %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestRulesOnGraphs(t *testing.T) {
+	const family = ":Mother rdfs:subClassOf :Person . :ann a :Mother ; :child :bob ; :age \"041\"^^xsd:int . :bob a :Person ; :age 9.0 . "
+	for _, c := range []struct{ name, turtle, rules, goal, want string }{
+		{"classes and properties", family, "", ":Person(X), :age(X, A), A > 18", `:ann "041"^^xsd:int`},
+		{"literals by value", family, "", ":age(X, 41); :age(X, 9)", ":ann|:bob"},
+		{"any triple", family, "", "triple(:bob, P, O)", "rdf:type :Person|:age 9.0"},
+		{"two variable properties", family, "", "triple(:ann, P, X), triple(X, Q, 9)", ":child :bob :age"},
+		{"no triple", family, "", ":Person(X), not triple(_, _, X)", ":ann"},
+		{"a derived class", family + ":Leaf rdfs:subClassOf :Thing .", ":Leaf(X) :- :Person(X), not :child(X, _).", ":Thing(X)", ":bob"},
+		{"negations in the order of the schema", family + ":Leaf rdfs:subClassOf :Thing .",
+			":Other(X) :- :Person(X), not :Thing(X). :Leaf(X) :- :Person(X), not :child(X, _).", ":Other(X)", ":ann"},
+		{"a derived schema", family, "rdfs:subClassOf(C, :Animal) :- rdf:type(:bob, C).", ":Animal(X)", ":ann|:bob"},
+		{"a derived list", ":U owl:unionOf :l . :l rdf:first :A . :x a :A .", "rdf:rest(L, rdf:nil) :- rdf:first(L, _).", ":U(X)", ":x"},
+		{"equal names count once", ":a :p :b, :c . :b owl:sameAs :c .", "", "N = count{X : :p(:a, X)}", "1"},
+		{"equal names do not differ", ":f a owl:FunctionalProperty . :m :f :b, :c .", ":twin(X, Y) :- :f(M, X), :f(M, Y), X != Y.", ":twin(X, Y)", ""},
+		{"a constant under another name", ":f a owl:FunctionalProperty . :m :f :b, :c . :x :p :b .", "q(X) :- :p(X, :c).", "q(X)", ":x"},
+		{"plain facts under another name", ":b owl:sameAs :c .", "q(:c).", "q(X)", ":b|:c"},
+		{"keys by value", ":C owl:hasKey (:id) . :a a :C ; :id 1 . :b a :C ; :id \"01\"^^xsd:byte . :c a :C ; :id 2 .", "", "owl:sameAs(:a, X)", ":a|:b"},
+		{"a datatype in a restriction", ":N owl:onProperty :p ; owl:someValuesFrom xsd:byte . :a :p 5 . :b :p 500 .", "", ":N(X)", ":a"},
+		{"times", `:a :t "2020-01-01T01:00:00+02:00"^^xsd:dateTime . :b :t "2019-12-31T23:30:00Z"^^xsd:dateTime .`, "",
+			":t(X, _), :t(X, S), :t(_, T), S < T", `:a "2020-01-01T01:00:00+02:00"^^xsd:dateTime "2019-12-31T23:30:00Z"^^xsd:dateTime`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			got := ask(t, program(t, c.rules, "owl-rl"), turtle(t, c.turtle), goal(t, c.goal))
+			sameSet(t, c.goal, got, slices.DeleteFunc(strings.Split(c.want, "|"), func(s string) bool { return s == "" }))
+		})
+	}
+}
+
+func TestInconsistencies(t *testing.T) {
+	for rule, text := range map[string]string{
+		"dt-diff":      ":p a owl:FunctionalProperty . :a :p \"0.0\"^^xsd:float, \"-0.0\"^^xsd:float .",
+		"dt-not-type":  ":p rdfs:range xsd:integer . :a :p \"one\" .",
+		"dt-ill-typed": ":a :p \"300\"^^xsd:byte .",
+		"eq-diff1":     ":a owl:sameAs :b . :b owl:sameAs :c . :a owl:differentFrom :c .",
+		"eq-diff3":     "[] a owl:AllDifferent ; owl:distinctMembers (:a :b) . :a owl:sameAs :b .",
+		"prp-adp":      "[] a owl:AllDisjointProperties ; owl:members (:p :q) . :a :p :b ; :q :b .",
+		"prp-npa2":     "[] owl:sourceIndividual :a ; owl:assertionProperty :p ; owl:targetValue 1 . :a :p 1.0 .",
+		"cls-maxqc1":   ":R owl:onProperty :p ; owl:maxQualifiedCardinality \"0\"^^xsd:nonNegativeInteger ; owl:onClass :C . :a a :R ; :p :b . :b a :C .",
+		"cax-dw":       ":A owl:disjointWith :B . :p rdfs:domain :A . :x :p :y ; a :B .",
+	} {
+		g := turtle(t, text+" :other :q 5 .")
+		found := must(must(rules.Materialize(ctx, program(t, "", "owl-rl"), g, rules.Options{}))(t).Inconsistencies(ctx, 1))(t)
+		if len(found) != 1 || found[0].RuleName() != rule {
+			t.Fatalf("%s: found %v", rule, found)
+		}
+		causes := found[0].Examples[0].Inputs()
+		if text := fmt.Sprint(causes); len(causes) < len(g.Triples)-2 || strings.Contains(text, "other") {
+			t.Errorf("%s: the causes are %s", rule, text)
+		}
+	}
+}
+
+func TestOutputKeepsSpellingsAndHasNoNoise(t *testing.T) {
+	g := turtle(t, ":p rdfs:range xsd:integer ; owl:inverseOf :q . :a :p 1 . :b :p \"01\"^^xsd:int, 1.0 . :a owl:sameAs :c .")
+	closure := must(rules.Materialize(ctx, program(t, "", "owl-rl"), g, rules.Options{}))(t)
+	input := tripleTexts(g, slices.Values(g.Triples))
+	sameSet(t, "expanded", tripleTexts(g, closure.TriplesIn(rules.View{Expand: true})), append(input, ":c :p 1", ":c owl:sameAs :a"))
+	sameSet(t, "linked", tripleTexts(g, closure.TriplesIn(rules.View{Links: true})), append(input[:len(input)-1], ":c owl:sameAs :a"))
+	if got := closure.CountTriples(rules.View{Expand: true}); got != len(g.Triples)+2 {
+		t.Errorf("counts %d triples", got)
+	}
+}
+
+func TestTables(t *testing.T) {
+	g := graph.New()
+	for _, row := range [][3]string{{"7", "father", "007"}, {"007", "born in", "New York"}, {"007", "age", "31"}} {
+		g.Triples = append(g.Triples, graph.Triple{
+			Head: g.Terms.Intern(graph.Name, row[0]), Relation: g.Terms.Intern(graph.Name, row[1]), Tail: g.Terms.Intern(graph.Name, row[2]),
+		})
+	}
+	p := program(t, `child(Y, X) :- father(X, Y), 'born in'(Y, "New York"), age(Y, A), A > 30. father(X, X) :- father(7, X).`)
+	for newRelations, want := range map[bool][]string{false: {"'007' father '007'"}, true: {"'007' father '007'", "'007' child '7'", "'007' child '007'"}} {
+		closure := must(rules.Materialize(ctx, p, g, rules.Options{NewRelations: newRelations}))(t)
+		sameSet(t, "new triples", tripleTexts(g, closure.TriplesIn(rules.View{OnlyNew: true})), want)
+		sameSet(t, "child", texts(g, closure.Tuples("child")), []string{"'007' '7'", "'007' '007'"})
+	}
+}
+
+func TestReadFacts(t *testing.T) {
+	dir, g := t.TempDir(), graph.New()
+	if err := os.CopyFS(dir, fstest.MapFS{
+		"p.TSV": {Data: []byte("\ufeff1\t007\r\n\r\n-2.50 \tNew York\r\n12e3\t\r\n")}, "none.facts": {}, "q.csv": {Data: []byte("1,2")},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	facts, notes, err := rules.ReadFacts(dir, g.Terms)
+	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "q.csv is not read") {
+		t.Fatal(notes, err)
+	}
+	closure := must(rules.Materialize(ctx, program(t, "r(X, Y) :- p(X, Y), not none(X, Y, X)."), g, rules.Options{Facts: facts}))(t)
+	sameSet(t, "r", texts(g, closure.Tuples("r")), []string{"1 '007'", "-2.50 'New York'", "'12e3' ''"})
+
+	if err := os.WriteFile(filepath.Join(dir, "ragged.tsv"), []byte("a\tb\nc\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := rules.ReadFacts(dir, g.Terms); err == nil || !strings.Contains(err.Error(), "ragged.tsv:2: this line has 1 field, but line 1 has 2") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMistakesNameTheRuleAndLine(t *testing.T) {
+	for rule, want := range map[string]string{
+		"q(X, Y) :- p(X).":                                          "unsafe variable Y",
+		"q(X) :- p(X), not p(Y).":                                   "unsafe variable Y: it is negated",
+		"q(X) :- p(X), X < Y.":                                      "unsafe variable Y",
+		"q(_) :- p(X).":                                             "unsafe variable _",
+		"q(N) :- N = count{X : p(Y)}.":                              "unsafe variable X",
+		"has_child(Alice, Bob) :-":                                  "a fact cannot hold the variable Alice: a name that starts with a capital letter",
+		"Q(x1) :- p(x1), NOT p(x1)":                                 "a variable starts with a capital letter",
+		"q(person) :- p(person).":                                   "write Person",
+		"q(X) :- p(X), not q(X).":                                   "negation through recursion: q",
+		"q(N) :- N = count{X : r(X)}. r(X) :- q(X).":                "aggregation through recursion: r",
+		":A(X) :- p(X), not :B(X). rdfs:subClassOf(:A, :B).":        "negation through recursion",
+		"owl:sameAs(X, :b) :- :A(X), not :B(X). :A(:a). :B(:b).":    "negation through recursion",
+		"q(X) :- p(X, X).":                                          "p has 2 arguments here, but 1 in test.dl:1",
+		":p(1, 2, 3).":                                              "an IRI is a class",
+		"q(X) :- pp(X).":                                            "unknown predicate pp: no fact, rule or triple has it; did you mean p",
+		"q(X) :- :Nothing(X).":                                      "unknown predicate :Nothing",
+		"q(Y) :- p(X), Y = 1 / (X - 1).":                            "division by zero",
+		"q(Y) :- p(X), Y = X mod 0.":                                "division by zero",
+		"q(X + 9223372036854775807) :- p(X).":                       "overflow",
+		"q(2). q(X * X) :- q(X).":                                   "overflow",
+		"q(a). r(S) :- S = sum{X : q(X)}.":                          "cannot compute with a, which is not a number",
+		"p(X + 1) :- p(X).":                                         "stopped at the limit of",
+		"p(X + 1) :- p(X), X < 99. q(A, B, C) :- p(A), p(B), p(C).": "this rule was growing; if it does end, raise --max-facts from 10000\n  in: q(A, B, C)",
+	} {
+		p, err := rules.Parse("test.dl", "@prefix : <"+ex+"> . p(1).\n"+rule)
+		if err == nil {
+			_, err = rules.Materialize(ctx, must(rules.Combine(p, must(rules.Load("owl-rl"))(t)))(t), graph.New(), rules.Options{MaxFacts: 10_000})
+		}
+		if err == nil || !strings.HasPrefix(err.Error(), "test.dl:2: ") || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "\n  in: ") {
+			t.Errorf("%s\ngave %v\nwant %s", rule, err, want)
+		}
+	}
+}
+
+func TestUnknownNamesInGoals(t *testing.T) {
+	for text, want := range map[string]string{
+		":knws(X, Y)":                  "unknown predicate :knws: no fact, rule or triple has it; did you mean :knows?",
+		"knows(X, Y)":                  "did you mean :knows?",
+		":knows(:an, Y)":               "unknown name :an: no fact has it; did you mean :ann?",
+		":knows(x, Y)":                 "a variable starts with a capital letter",
+		"likes(anne)":                  "did you mean",
+		"likes(X, Y)":                  "likes has 2 arguments here, but 1",
+		"likes(X), not :knows(:an, X)": "unknown name :an",
+		`likes("tee")`:                 `unknown name "tee": no fact has it; did you mean tea?`,
+	} {
+		_, err := rules.Ask(ctx, program(t, "likes(tea)."), turtle(t, ":ann :knows :bob ."), goal(t, text), rules.QueryOptions{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestNotesOnOntologies(t *testing.T) {
+	g := turtle(t, `:o owl:imports :missing . :A rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B ], [ owl:onProperty :p ; owl:allValuesFrom :B ] .
+		[ owl:onProperty :p ; owl:someValuesFrom :B ] rdfs:subClassOf :C . :p a owl:ReflexiveProperty .
+		[ owl:unionOf :l ] rdfs:subClassOf :D . :l rdf:first :A ; rdf:rest [ rdf:first :B ; rdf:rest :l ] .`)
+	sameSet(t, "notes", must(rules.Materialize(ctx, program(t, "", "owl-rl"), g, rules.Options{}))(t).Notes, []string{
+		"left out: 1 RDF list with a cycle or a missing rdf:first or rdf:rest, starting at :l",
+		"owl:imports is not followed; to use :missing, give the files as input",
+		"outside OWL 2 RL, so not fully used: 1 use of owl:ReflexiveProperty, on :p",
+		"outside OWL 2 RL, so not fully used: 1 use of owl:someValuesFrom in a superclass, on :A",
+	})
+}
+
+// The limit on facts stands in for a clock: none of these may take the square of its size.
+func TestLargeShapesTakeLinearWork(t *testing.T) {
+	const n = 10_000
+	repeat := func(format string) string {
+		var text strings.Builder
+		for i := range n {
+			text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(format))
+		}
+		return text.String()
+	}
+	for _, c := range []struct {
+		name, turtle string
+		want         int
+	}{
+		{"a chain of equalities", repeat(":a# owl:sameAs :a+ . "), n * (n + 1)},
+		{"one inverse functional value", ":k a owl:InverseFunctionalProperty . " + repeat(":a# :k 1 . "), 1 + n + n*(n-1)},
+		{"merges that cause merges", ":f a owl:FunctionalProperty . :a0 owl:sameAs :b0 . " + repeat(":a# :f :a+ . :b# :f :b+ . "), 1 + 4*n + 2*(n+1)},
+		{"a long union", ":x a :c7 . :u owl:unionOf (" + repeat(":c# ") + ") .", 3 + 3*n},
+		{"a long intersection", ":u owl:intersectionOf (" + repeat(":c# ") + ") . " + repeat(":x a :c# . "), 2 + 4*n},
+	} {
+		closure := must(rules.Materialize(ctx, program(t, "", "owl-rl"), turtle(t, c.turtle), rules.Options{MaxFacts: 20 * n}))(t)
+		if got := closure.CountTriples(rules.View{Expand: true}); got != c.want {
+			t.Errorf("%s: %d triples, want %d", c.name, got, c.want)
+		}
+	}
+}
+
+func TestGoalsDeriveOnlyWhatTheyNeed(t *testing.T) {
+	g := graph.New()
+	tree := edges(g, 1<<15-2, binaryTree) // with 358 million pairs of one generation
+	p := program(t, sameGeneration+`pair :- sg(20000, 32767). apart(X) :- edge(X, 10000), not sg(X, 5).
+		above(X, Y) :- edge(X, Y). above(X, Z) :- above(X, Y), above(Y, Z).`)
+	for text, want := range map[string]int{"sg(20000, 32767)": 1, "sg(20000, 5)": 0, "pair": 1, "apart(X)": 2, "above(20000, X)": 14, "above(X, 5000)": 6} {
+		answers := must(rules.Ask(ctx, p, g, goal(t, text), rules.QueryOptions{Options: rules.Options{Facts: tree}}))(t)
+		if answers.Count() != want || answers.Derived > 100 {
+			t.Errorf("%s: %d answers from %d facts, want %d from a few", text, answers.Count(), answers.Derived, want)
+		}
+	}
+}
+
+func TestLargeJoinsAreRightAndInOneOrder(t *testing.T) {
+	const nodes = 700
+	g, random := graph.New(), rand.New(rand.NewPCG(1, 2))
+	var successors [nodes][]int
+	facts := edges(g, 2*nodes, func(i int) (int, int) {
+		to := random.IntN(nodes)
+		successors[i/2] = append(successors[i/2], to)
+		return i / 2, to
+	})
+	want := 0
+	for start := range nodes {
+		var seen [nodes]bool
+		for queue := slices.Clone(successors[start]); len(queue) > 0; queue = queue[1:] {
+			if node := queue[0]; !seen[node] {
+				seen[node], queue, want = true, append(queue, successors[node]...), want+1
+			}
+		}
+	}
+	p := program(t, paths+"wide(X, Y, X) :- path(X, Y). again(X, Z) :- edge(X, Z); edge(X, Y), path(Y, Z).")
+	for _, predicate := range []string{"path", "wide", "again"} {
+		var orders [2][]graph.ID
+		for i, threads := range []int{1, 3} {
+			closure := must(rules.Materialize(ctx, p, g, rules.Options{Facts: facts, Threads: threads}))(t)
+			for tuple := range closure.Tuples(predicate) {
+				orders[i] = append(orders[i], tuple...)
+			}
+			if got := closure.CountTuples(predicate, rules.View{}); got != want {
+				t.Errorf("%s has %d facts, want %d", predicate, got, want)
+			}
+		}
+		if !slices.Equal(orders[0], orders[1]) {
+			t.Errorf("the order of %s depends on threads", predicate)
+		}
+	}
+}
+
+func TestCancellingStopsALongJoin(t *testing.T) {
+	cancelled, cancel := context.WithCancel(ctx)
+	defer cancel()
+	p := program(t, "n(0). n(X + 1) :- n(X), X < 70000. q :- n(A), n(B), n(C), A + B + C < 0.")
+	_, err := rules.Materialize(cancelled, p, graph.New(), rules.Options{Progress: func(int) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAbductionOnAnOntology(t *testing.T) {
+	g := turtle(t, `:Parent owl:equivalentClass [ owl:onProperty :child ; owl:someValuesFrom :Person ] .
+		:Mother rdfs:subClassOf :Parent . :Father rdfs:subClassOf :Parent ; owl:disjointWith :Woman .
+		:child a owl:IrreflexiveProperty . :ann a :Woman . :bob a :Person . :cy a :Dog .`)
+	options := rules.AbduceOptions{Assume: []string{ex + "Mother", ex + "Father", ex + "child", ex + "Person"}}
+	for _, c := range []struct {
+		size, count int
+		want        string
+	}{
+		{0, 0, ":Mother(:ann) | :child(:ann, :bob) | :Person(:cy) :child(:ann, :cy) | dropped 2"},
+		{1, 0, ":Mother(:ann) | :child(:ann, :bob) | dropped 1 size"},
+		{0, 1, ":Mother(:ann) | dropped 1 count"},
+	} {
+		options.MaxSize, options.MaxCount = c.size, c.count
+		found := must(rules.Abduce(ctx, program(t, "", "owl-rl"), g, goal(t, ":Parent(:ann)"), options))(t)
+		got := ""
+		for _, facts := range found.Hypotheses {
+			for _, fact := range facts {
+				got += prefixes.Format(fact) + " "
+			}
+			got += "| "
+		}
+		got += fmt.Sprint("dropped ", found.Dropped, map[bool]string{true: " size"}[found.CutBySize], map[bool]string{true: " count"}[found.CutByCount])
+		if got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}
