@@ -155,32 +155,37 @@ func TestCorruptionsAreFalseAndFromThePool(t *testing.T) {
 	}
 }
 
-// TestProjectionsHoldWhatTranslationCannot uses couples, which are symmetric, and within which
-// another relation tells the partners apart. TransE must give one of the two up.
+// TestProjectionsHoldWhatTranslationCannot puts things in a grid of two rows and two columns, with a
+// many-to-one relation for each. TransE wants the things of a row to coincide, and those of a
+// column too, which would leave them all alike. A projection lets them coincide for one relation only.
 func TestProjectionsHoldWhatTranslationCannot(t *testing.T) {
-	const people = 40
-	var triples []graph.Triple
-	for person := range graph.ID(people) {
-		triples = append(triples, graph.Triple{Head: person, Relation: 0, Tail: person ^ 1}, graph.Triple{Head: person, Relation: 1, Tail: people + person%2})
+	const things = 40
+	var truths, falsehoods []graph.Triple
+	for thing := range graph.ID(things) {
+		for relation := range graph.ID(2) {
+			truth := graph.Triple{Head: thing, Relation: relation, Tail: things + 2*relation + thing>>relation&1}
+			truths, falsehoods = append(truths, truth), append(falsehoods, graph.Triple{Head: thing, Relation: relation, Tail: truth.Tail ^ 1})
+		}
 	}
-	meanGap := func(model embed.Model) float64 {
-		config := embed.Config{Norm: embed.L2, Dim: 16, Margin: 0.5, LR: 0.01, Epochs: 1500, Schedule: embed.Linear, BatchSize: 20, Negatives: 4}
-		e, trainer := start(t, model, config, people+2, 2, embed.Data{Triples: triples}, 1)
+	// distanceRatio is near 0 for a model that holds the graph exactly.
+	distanceRatio := func(model embed.Model) float64 {
+		config := embed.Config{Norm: embed.L2, Dim: 8, Margin: 1.5, LR: 0.01, Epochs: 1000, Schedule: embed.Linear, BatchSize: 20, Negatives: 4}
+		e, trainer := start(t, model, config, things+4, 2, embed.Data{Triples: truths}, 1)
 		train(t, trainer, config.Epochs)
-		scores, err := eval.Scores(t.Context(), e, triples, eval.Options{})
+		scores, err := eval.Scores(t.Context(), e, slices.Concat(truths, falsehoods), eval.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		var gap float64
-		for i := 0; i < len(scores); i += 2 {
-			gap -= float64(scores[i]) / people
+		var sums [2]float64
+		for i, score := range scores {
+			sums[i/len(truths)] += float64(score)
 		}
-		return gap
+		return sums[0] / sums[1]
 	}
-	translated := meanGap(transe.Model{})
+	translated := distanceRatio(transe.Model{})
 	for _, model := range []embed.Model{transh.Model{}, transr.Model{}} {
-		if gap := meanGap(model); gap > translated/3 {
-			t.Errorf("partners lie %.3f apart under %s, and %.3f under transe", gap, model.Name(), translated)
+		if ratio := distanceRatio(model); !(ratio < translated/3) {
+			t.Errorf("true triples lie at %.3f of the distance of false ones under %s, and at %.3f under transe", ratio, model.Name(), translated)
 		}
 	}
 }

@@ -73,7 +73,7 @@ func loadData(ctx context.Context, s Settings, job Job) (*run.Data, run.Manifest
 		Manifest: run.Manifest{Format: run.Format, Kind: run.Embedding, Data: summarize(loaded)},
 	}
 	summary, note := &r.Manifest.Data, func(notes ...string) { r.note(job.Observer, notes...) }
-	if summary.Benchmark == "" {
+	if loaded.SplitBySeed {
 		summary.SplitSeed = &s.Seed
 	}
 	note(fmt.Sprintf("%s: %d entities, %d relations; %d triples to train, %d to validate, %d to test",
