@@ -54,16 +54,32 @@ func (s *search) join(b bindings, literals body, keep, limit int) bindings {
 				next, fewest = i, growth
 			}
 		}
-		multiplied = multiplied || fewest > 1 && b.rows > 1
-		b = s.extend(b, rest[next], limit)
-		rest[next].bind(bound)
+		l := rest[next]
 		rest = slices.Delete(rest, next, next+1)
+		l = l.withoutUnused(bound, keep, rest)
+		multiplied = multiplied || fewest > 1 && b.rows > 1 && !l.isTest(bound)
+		b = s.extend(b, l, limit)
+		l.bind(bound)
 		if b.forget(keep, rest) && multiplied && len(rest) > 0 {
 			s.spend(4 * b.rows * len(b.columns))
 			b.table = b.distinct()
 		}
 	}
 	return b
+}
+
+// withoutUnused lets anything stand for each new variable, from keep on, that nothing else mentions.
+// A literal that is left without new variables only filters rows, where it would have multiplied them.
+func (l literal) withoutUnused(bound []bool, keep int, others body) literal {
+	args := slices.Clone(l.args)
+	for p, arg := range l.args {
+		if l.operator == holds && int(arg) >= keep && !bound[arg] && !others.mentions(arg) &&
+			!slices.Contains(l.args[:p], arg) && !slices.Contains(l.args[p+1:], arg) {
+			args[p] = anything
+		}
+	}
+	l.args = args
+	return l
 }
 
 // forget unbinds the variables from keep on that no literal mentions, and reports whether any was bound.
@@ -118,7 +134,7 @@ func (s *search) extend(b bindings, l literal, limit int) bindings {
 	if l.operator == fails {
 		return b.filter(func(row int) bool { return groups[row] == noTuples })
 	}
-	if !slices.ContainsFunc(args, func(column []constant) bool { return column == nil }) {
+	if !slices.ContainsFunc(l.args, func(arg term) bool { return arg.isVariable() && b.columns[arg] == nil }) {
 		return b.filter(func(row int) bool { return groups[row] != noTuples })
 	}
 
@@ -127,7 +143,7 @@ func (s *search) extend(b bindings, l literal, limit int) bindings {
 	b = bindings{b.pick(rows), b.weight * weight}
 	var repeats body // of a new variable within the literal
 	for p, arg := range l.args {
-		if args[p] != nil {
+		if args[p] != nil || arg == anything {
 			continue
 		}
 		column := gather(l.relation.tuples.columns[p], tuples)

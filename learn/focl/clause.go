@@ -30,9 +30,13 @@ func (s *search) assess(b body) *clause {
 }
 
 func (s *search) positivesCovered(b body) bitset {
+	const batch = 2048 // examples whose bindings stay in cache
 	covered := newBitset(s.positives.rows)
-	for _, example := range s.join(startFrom(s.positives, b.variables(s.target)), b, 0, s.rowLimit).examples() {
-		covered.add(example)
+	for first := 0; first < s.positives.rows; first += batch {
+		start := startFrom(s.positives.slice(first, min(first+batch, s.positives.rows)), b.variables(s.target))
+		for _, example := range s.join(start, b, 0, s.rowLimit).examples() {
+			covered.add(uint32(first) + example)
+		}
 	}
 	return covered
 }

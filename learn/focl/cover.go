@@ -17,6 +17,7 @@ type strategy struct {
 	lookahead     int     // literals with several bindings to look beyond
 	thrift        float64 // a clause is worth the positives that it covers over this power of its cost
 	negation      bool
+	tolerant      bool // a clause stops growing once its literals only fit noise
 	invention     bool // see relation.invents
 	ascending     bool // calls may move up an order
 }
@@ -41,6 +42,13 @@ func (d definition) cost() (cost float64) {
 }
 
 func (d definition) without(i int) definition { return slices.Concat(d[:i], d[i+1:]) }
+
+func (d definition) negatives() (n float64) {
+	for _, c := range d {
+		n += c.negatives
+	}
+	return n
+}
 
 func (d definition) recursive() bool { return len(d.calls()) > 0 }
 
@@ -94,7 +102,7 @@ func (s *search) cover(limit float64) definition {
 }
 
 // resume makes the search look for the clause that follows these.
-func (s *search) resume(d definition) { s.uncovered, s.accepted = s.missed(d), d.calls() }
+func (s *search) resume(d definition) { s.uncovered, s.accepted = s.missed(d), d }
 
 // readyClauses returns what a pass accepts before it searches: the domain theory's clauses that
 // need no further literal or, without a theory, the base cases.

@@ -1,8 +1,10 @@
 package focl
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"sync"
 )
 
 // Parts of the budget, as divisors, that the search for one definition spends.
@@ -27,12 +29,47 @@ func (o outcome) betterThan(other outcome) bool {
 	return o.errors < other.errors || o.errors == other.errors && o.cost() < other.cost()
 }
 
-// define runs the strategies in turn, starting none after patience steps, and returns the best definition.
+// define returns the best definition that it finds, starting no pass after patience steps.
 func (s *search) define(patience int64) (outcome, error) {
-	best, start := s.evaluate(nil), s.spent
+	best := s.choose(patience)
+	return best, cmp.Or(s.ctx.Err(), s.err)
+}
+
+// choose weighs the definition that fits best against one that leaves some errors as noise.
+func (s *search) choose(patience int64) outcome {
+	compromise := sync.OnceValue(func() outcome { return s.evaluate(s.compromise()) })
+	if s.target.classifies && len(s.target.theory) == 0 && !s.options.Exact {
+		if rough := compromise(); rough.exact() || rough.errors >= plainNoise && len(rough.definition) > 0 {
+			rough.pruned = !rough.exact()
+			return rough
+		}
+	}
+
+	best := s.fit(patience)
+	long := len(best.definition) > maxPlainClauses
+	if !s.options.Exact && (!best.exact() || long && s.target.negatives != nil) {
+		rough := compromise()
+		rough.pruned = rough.errors > best.errors
+		if len(rough.definition) > 0 && (!rough.pruned || long && s.length(rough.definition) < s.length(best.definition)) {
+			best = rough
+		}
+	}
+	if s.target.negatives != nil && s.mayRecur() && !(best.exact() && len(best.definition) <= 2) {
+		if o := s.evaluate(s.bootstrap()); o.betterThan(best) {
+			best = o
+		}
+	}
+	return best
+}
+
+// fit makes a pass with each strategy in turn, and returns the consistent clauses that miss fewest
+// positives at the least cost.
+func (s *search) fit(patience int64) outcome {
+	defer func() { s.deadline = s.options.Budget }()
+	best, start, idlePasses := s.evaluate(nil), s.spent, 0
 	keepBest := func(d definition) {
 		if o := s.evaluate(d); o.betterThan(best) {
-			best = o
+			best, idlePasses = o, 0
 		}
 	}
 	for _, s.strategy = range strategies {
@@ -42,40 +79,23 @@ func (s *search) define(patience int64) (outcome, error) {
 			limit = best.cost()
 			s.deadline = min(s.deadline, s.spent+s.options.Budget/passShare)
 		}
+		idlePasses++
 		found := s.cheapest(s.cover(limit))
 		if len(found) > 2 && len(found) <= 2*maxPlainClauses && found.recursive() {
 			s.revise(found)
+			found = s.cheapest(found)
 		}
-		keepBest(s.cheapest(found))
-		keepBest(s.cheapest(best.definition))
-		if s.stopped() || s.spent-start > patience || s.content(best, s.spent-start) {
+		keepBest(found)
+		if d := s.cheapest(best.definition); !slices.Equal(d, best.definition) {
+			keepBest(d)
+		}
+		steps := s.spent - start
+		polished := s.compact(best.definition) || idlePasses >= 2 || steps > s.options.Budget/polishShare
+		if s.stopped() || steps > patience || best.exact() && polished {
 			break
 		}
 	}
-	s.deadline = s.options.Budget
-
-	noisy := s.fitsNoise(best.definition) && (s.target.negatives != nil || !best.exact())
-	if !s.options.Exact && (noisy || !best.exact()) {
-		rough := s.evaluate(s.compromise())
-		if rough.pruned = rough.errors > best.errors; len(rough.definition) > 0 && (noisy || !rough.pruned) {
-			best = rough
-		}
-	}
-	if s.target.negatives != nil && s.mayRecur() && !(best.exact() && len(best.definition) <= 2) {
-		keepBest(s.bootstrap())
-	}
-	if err := s.ctx.Err(); err != nil {
-		return outcome{}, err
-	}
-	return best, s.err
-}
-
-// content reports whether to stop looking for a better definition after this many steps.
-func (s *search) content(best outcome, steps int64) bool {
-	if s.target.classifies && s.fitsNoise(best.definition) && !s.options.Exact {
-		return true
-	}
-	return best.exact() && (s.compact(best.definition) || steps > s.options.Budget/polishShare)
+	return best
 }
 
 // compact reports whether a definition is short and shows no patches: clauses that are longer than
@@ -93,10 +113,7 @@ func (s *search) compact(d definition) bool {
 // right only in a closed world where every positive is covered; there the order on the calls makes
 // it a proof by induction. Any other recursive definition is run.
 func (s *search) evaluate(d definition) outcome {
-	o := outcome{definition: d, errors: float64(s.missed(d).count())}
-	for _, c := range d {
-		o.errors += c.negatives
-	}
+	o := outcome{definition: d, errors: float64(s.missed(d).count()) + d.negatives()}
 	if d.recursive() && (!o.exact() || s.target.negatives != nil) {
 		var verdict Definition
 		verdict.judge(s.target, s.derived(d))
@@ -173,7 +190,7 @@ func (s *search) bootstrap() definition {
 			s.uncovered.remove(row)
 		}
 		s.target.setTuples(concat(examples, derived.tuples))
-		s.assessed, s.pool, s.accepted = map[string]*clause{}, nil, d.calls()
+		s.assessed, s.pool, s.accepted = map[string]*clause{}, nil, d
 	}
 	return d
 }

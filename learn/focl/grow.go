@@ -26,7 +26,7 @@ func (s *search) grow(beam ...*clause) {
 				continue
 			}
 			for _, child := range s.specialize(c) {
-				if seen[child] {
+				if seen[child] || s.strategy.tolerant && s.overfits(c, child) {
 					continue
 				}
 				seen[child] = true

@@ -9,7 +9,7 @@ import (
 // term is a variable, numbered from 0 with the head's arguments first, or a constant.
 type term int32
 
-// anything is the argument of a negated literal that matches every value.
+// anything is an argument that matches every value, as in a negated literal.
 const anything term = math.MinInt32
 
 func constantTerm(c constant) term { return ^term(c) }

@@ -14,6 +14,9 @@ const (
 	maxLosses = 8
 	// maxPlainClauses is the most clauses that a definition can have without suspicion of fitting noise.
 	maxPlainClauses = 6
+	// plainNoise is how many errors in a table of measurements, none of which a further literal or
+	// clause is worth, are noise without a search for an exact definition.
+	plainNoise = 25
 )
 
 // bitsToChoose is the length of a code that picks k things out of n.
@@ -37,9 +40,20 @@ func (s *search) paysOff(c *clause, uncovered bitset) bool {
 	return s.errorBits(covered, 0)-s.errorBits(covered+float64(c.positives.common(uncovered)), 0) > bitsToState*c.cost
 }
 
-// fitsNoise reports whether a definition is so long that it restates its examples.
-func (s *search) fitsNoise(d definition) bool {
-	return len(d) > maxPlainClauses && bitsToState*d.cost() > s.errorBits(0, 0)/2
+// length is the bits of a definition and its errors. Negatives that two clauses cover count twice.
+func (s *search) length(d definition) float64 {
+	return bitsToState*d.cost() + s.errorBits(float64(s.positives.rows-s.missed(d).count()), d.negatives())
+}
+
+// lengthWith is the bits of the accepted clauses' errors, and of one more clause with its own.
+func (s *search) lengthWith(c *clause) float64 {
+	covered := s.positives.rows - s.uncovered.count() + c.positives.common(s.uncovered)
+	return bitsToState*c.cost + s.errorBits(float64(covered), s.accepted.negatives()+c.negatives)
+}
+
+// overfits reports whether a clause that is mostly right gains less from a literal than it costs.
+func (s *search) overfits(parent, child *clause) bool {
+	return float64(parent.positives.common(s.uncovered)) > 2*parent.negatives && s.lengthWith(child) >= s.lengthWith(parent)
 }
 
 // noteRough remembers an inconsistent clause that is right more often than not.
@@ -49,29 +63,43 @@ func (s *search) noteRough(c *clause) {
 	}
 }
 
-// compromise returns the definition that describes the examples in the fewest bits, errors allowed.
-// It is built greedily from all the clauses seen. Negatives that two of them cover count twice.
+// compromise is a pass that allows errors. It accepts the clause, of all that it or an earlier pass
+// has seen, that most shortens the description of the examples, for as long as one does.
 func (s *search) compromise() definition {
+	s.strategy = strategies[0]
+	s.strategy.ascending, s.strategy.tolerant, s.strategy.thrift = true, true, 0.5
 	var d definition
-	s.strategy.ascending = true
-	s.resume(nil)
-	candidates := slices.Concat(s.pool, s.rough)
-	for negatives := 0.0; ; {
-		covered := float64(s.positives.rows - s.uncovered.count())
+	for {
+		s.resume(d)
+		s.grow(s.assess(nil))
 		var best *clause
-		fewest := s.errorBits(covered, negatives)
-		for _, c := range candidates {
-			more := float64(c.positives.common(s.uncovered))
-			bits := s.errorBits(covered+more, negatives+c.negatives) + bitsToState*c.cost
-			if bits < fewest && more > c.negatives && s.prove(c) {
-				best, fewest = c, bits
+		shortest := s.length(d) - bitsToState*d.cost()
+		for _, c := range slices.Concat(s.pool, s.rough) {
+			if bits := s.lengthWith(c); bits < shortest && float64(c.positives.common(s.uncovered)) > c.negatives && s.prove(c) {
+				best, shortest = c, bits
 			}
 		}
 		if best == nil {
-			return d
+			return s.withoutLosses(d)
 		}
-		best = s.prune(best)
-		d, negatives = append(d, best), negatives+best.negatives
-		s.resume(d)
+		d = append(d, s.prune(best))
 	}
+}
+
+// withoutLosses drops the literals and clauses that cost more than the errors that they save.
+func (s *search) withoutLosses(d definition) definition {
+	for i := len(d) - 1; i >= 0; i-- {
+		s.resume(d.without(i))
+		for j := len(d[i].body) - 1; j >= 0 && !s.stopped(); j-- {
+			if b, ok := d[i].body.without(j).arranged(s.target); ok {
+				if c := s.assess(b); s.lengthWith(c) < s.lengthWith(d[i]) && s.prove(c) {
+					d[i], j = c, len(b)
+				}
+			}
+		}
+		if s.length(d.without(i)) <= s.length(d) {
+			d = d.without(i)
+		}
+	}
+	return d
 }

@@ -91,7 +91,7 @@ func (s *search) terminates(calls []call) bool {
 	if len(calls) == 0 || s.options.unconstrained {
 		return true
 	}
-	order, ok := lexicographicOrder(slices.Concat(s.accepted, calls))
+	order, ok := lexicographicOrder(append(s.accepted.calls(), calls...))
 	return ok && (s.strategy.ascending || !ascends(order))
 }
 

@@ -30,7 +30,7 @@ type search struct {
 	// The current pass.
 	strategy  strategy
 	uncovered bitset
-	accepted  []call
+	accepted  definition
 }
 
 type typedConstant struct {
@@ -39,13 +39,13 @@ type typedConstant struct {
 }
 
 // maxRecursiveArity is the most arguments of a target that may call itself.
-const maxRecursiveArity = 8
+const maxRecursiveArity = 6
 
 func (l *learner) newSearch(target *relation, usable []*relation) *search {
 	s := &search{learner: l, target: target, deadline: l.options.Budget, allNegatives: target.allNegatives(), random: rand.New(rand.NewPCG(1, 2)), assessed: map[string]*clause{}}
 	s.histogram = make([]rowCount, l.task.constants.Len())
 	s.usable = slices.DeleteFunc(slices.Clone(usable), func(r *relation) bool { return r.tuples.rows == 0 || r.arity() == 0 })
-	if !target.classifies && target.arity() <= maxRecursiveArity {
+	if !target.classifies && !target.isRecord() && target.arity() <= maxRecursiveArity {
 		s.usable = append(s.usable, target)
 		for _, d := range target.domains {
 			if d.ordering == toDiscover {

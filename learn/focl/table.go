@@ -39,6 +39,15 @@ func concat(tables ...table) table {
 	return all
 }
 
+// slice returns the rows from first up to end.
+func (t table) slice(first, end int) table {
+	part := table{make([][]constant, len(t.columns)), end - first}
+	for i, column := range t.columns {
+		part.columns[i] = column[first:end]
+	}
+	return part
+}
+
 // pick returns the given rows.
 func (t table) pick(rows []uint32) table {
 	picked := table{columns: make([][]constant, len(t.columns)), rows: len(rows)}
@@ -91,8 +100,9 @@ func (t table) distinct() table {
 // spread returns at most n of the first total row numbers, evenly spaced.
 func spread(n, total int) []uint32 {
 	rows := make([]uint32, min(n, total))
+	stride := float64(total) / float64(len(rows))
 	for i := range rows {
-		rows[i] = uint32(int64(i) * int64(total) / int64(len(rows)))
+		rows[i] = uint32(float64(i) * stride)
 	}
 	return rows
 }

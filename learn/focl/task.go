@@ -87,6 +87,10 @@ func newRelation(name string, domains []*domain) *relation {
 
 func (r *relation) arity() int { return len(r.domains) }
 
+// isRecord reports whether a target's examples are labelled rows of attributes rather than
+// relations between things.
+func (r *relation) isRecord() bool { return r.negatives != nil && r.arity() > 4 }
+
 // callable reports whether the modes allow a call with these arguments bound.
 func (r *relation) callable(bound positions) bool {
 	return len(r.modes) == 0 || slices.ContainsFunc(r.modes, func(m positions) bool { return m&^bound == 0 })

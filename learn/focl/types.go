@@ -83,10 +83,9 @@ func (t *Task) characterize(d *domain) {
 		if first < 0 {
 			continue
 		}
-		isRecord := r.negatives != nil && r.arity() > 3 // a row of attributes rather than a relation between things
-		selfRelated = selfRelated || !isRecord && slices.Contains(r.domains[first+1:], d)
-		subject = subject || !isRecord && r.target && first == 0
-		r.classifies = r.classifies || r.negatives != nil && !whole
+		selfRelated = selfRelated || !r.isRecord() && slices.Contains(r.domains[first+1:], d)
+		subject = subject || !r.isRecord() && r.target && first == 0
+		r.classifies = r.classifies || r.negatives != nil && (!whole || r.isRecord() && numbers > maxCategories)
 	}
 	switch {
 	case numbers > 0 && numbers >= len(d.members)-1: // one constant may stand for a missing value
