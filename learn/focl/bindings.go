@@ -48,6 +48,7 @@ func (s *search) join(b bindings, literals body, keep, limit int) bindings {
 		bound[v] = column != nil
 	}
 	for rest := slices.Clone(literals); len(rest) > 0; {
+		s.spend(16 * len(rest))
 		next, fewest := 0, math.Inf(1)
 		for i, l := range rest {
 			if growth := l.growth(bound); growth < fewest {

@@ -25,7 +25,7 @@ func (s *search) assess(b body) *clause {
 	}
 	c := &clause{body: b, cost: b.cost() + inventionCost*float64(b.inventions(s.target)), positives: s.positivesCovered(b)}
 	c.witnesses, c.negatives = s.negativesCovered(b, s.sample.negatives)
-	s.assessed[key] = c
+	s.assessed[key], s.cached = c, s.cached+c.witnesses.rows*s.target.arity()
 	return c
 }
 

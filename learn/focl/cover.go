@@ -2,6 +2,7 @@ package focl
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 )
@@ -102,7 +103,18 @@ func (s *search) cover(limit float64) definition {
 }
 
 // resume makes the search look for the clause that follows these.
-func (s *search) resume(d definition) { s.uncovered, s.accepted = s.missed(d), d }
+func (s *search) resume(d definition) {
+	s.uncovered, s.accepted = s.missed(d), d
+	if s.cached > maxCached {
+		maps.DeleteFunc(s.assessed, func(_ string, c *clause) bool { return !c.consistent() && len(c.body) > 0 })
+		s.rough, s.cached = s.rough[:min(len(s.rough), maxRough)], 0
+	}
+}
+
+const (
+	maxCached = 1 << 24 // constants in the witnesses of assessed clauses, past which they are forgotten
+	maxRough  = 256     // inconsistent clauses that survive that: the first, which are the most general
+)
 
 // readyClauses returns what a pass accepts before it searches: the domain theory's clauses that
 // need no further literal or, without a theory, the base cases.

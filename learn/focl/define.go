@@ -9,11 +9,12 @@ import (
 
 // Parts of the budget, as divisors, that the search for one definition spends.
 const (
-	clauseShare = 200 // on a better clause, once there is one
-	passShare   = 32  // on a pass, once a definition fits
-	polishShare = 16  // on starting passes, once a definition fits
-	retryShare  = 4   // on starting passes, while none does
-	mutualShare = 200 // the same, for a target that can stay as facts instead
+	reservedShare = 8   // on a partial definition, once the search for an exact one has had the rest
+	clauseShare   = 200 // on a better clause, once there is one
+	passShare     = 32  // on a pass, once a definition fits
+	polishShare   = 16  // on starting passes, once a definition fits
+	retryShare    = 4   // on starting passes, while none does
+	mutualShare   = 200 // the same, for a target that can stay as facts instead
 )
 
 // outcome is a definition and how it fits the examples.
@@ -50,7 +51,8 @@ func (s *search) choose(patience int64) outcome {
 	if !s.options.Exact && (!best.exact() || long && s.target.negatives != nil) {
 		rough := compromise()
 		rough.pruned = rough.errors > best.errors
-		if len(rough.definition) > 0 && (!rough.pruned || long && s.length(rough.definition) < s.length(best.definition)) {
+		shorter := long && len(rough.definition) > 0 && s.length(rough.definition) < s.length(best.definition)
+		if rough.betterThan(best) || rough.pruned && shorter {
 			best = rough
 		}
 	}
@@ -65,6 +67,7 @@ func (s *search) choose(patience int64) outcome {
 // fit makes a pass with each strategy in turn, and returns the consistent clauses that miss fewest
 // positives at the least cost.
 func (s *search) fit(patience int64) outcome {
+	s.deadline = s.options.Budget - s.options.Budget/reservedShare
 	defer func() { s.deadline = s.options.Budget }()
 	best, start, idlePasses := s.evaluate(nil), s.spent, 0
 	keepBest := func(d definition) {

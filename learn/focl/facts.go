@@ -1,11 +1,13 @@
 package focl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/suggest"
@@ -39,6 +41,11 @@ func FromFacts(ctx context.Context, program *rules.Program, g *graph.Graph, opti
 	}
 	t.relations = m.relations()
 	examples := slices.Concat(roles.Targets, slices.Sorted(maps.Values(roles.Negatives)))
+	for _, facts := range options.Facts {
+		if t.relation(facts.Predicate) == nil && slices.Contains(examples, facts.Predicate) {
+			return nil, fmt.Errorf("%s holds no examples", cmp.Or(facts.Source, facts.Predicate))
+		}
+	}
 	if err := t.checkNames(slices.Concat(examples, roles.Ignored)...); err != nil {
 		return nil, err
 	}
@@ -135,7 +142,11 @@ func (t *Task) checkNames(names ...string) error {
 			for i, r := range t.relations {
 				known[i] = r.name
 			}
-			return fmt.Errorf("the task has no relation %s%s", syntax.Name(name), suggest.Hint(name, slices.Values(known)))
+			hint := suggest.Hint(name, slices.Values(known))
+			if hint == "" && len(known) > 0 {
+				hint = fmt.Sprintf("; it has %.200s", strings.Join(known, ", "))
+			}
+			return fmt.Errorf("the task has no relation %s%s", syntax.Name(name), hint)
 		}
 	}
 	return nil

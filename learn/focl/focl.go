@@ -108,7 +108,7 @@ func Learn(ctx context.Context, task *Task, options Options) (*Result, error) {
 	result := &Result{program: program{task: task}}
 	for _, target := range task.targets() {
 		p := l.plans[target.name]
-		d := Definition{Target: target.name, Given: p.given, Stopped: p.spent > options.Budget, Positives: target.tuples.rows, Negatives: target.allNegatives()}
+		d := Definition{Target: target.name, Given: p.given, Stopped: p.spent > options.Budget-options.Budget/reservedShare, Positives: target.tuples.rows, Negatives: target.allNegatives()}
 		if p.given {
 			result.program.given = append(result.program.given, target)
 		} else {

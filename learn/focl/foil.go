@@ -23,6 +23,9 @@ const (
 
 // ReadFOIL reads a task in the format of FOIL's .d files. The name stands in error messages.
 func ReadFOIL(name, text string) (*Task, error) {
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	r := foilReader{task: newTask(), rest: text, types: map[string]*domain{}}
 	if err := r.read(); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", name, max(1, r.line), err)

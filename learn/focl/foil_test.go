@@ -54,6 +54,7 @@ func TestLayoutDoesNotMatter(t *testing.T) {
 	want := programText(t, learn(t, readTask(t, smallTask), Options{}))
 	for name, text := range map[string]string{
 		"CRLF":           strings.ReplaceAll(smallTask, "\n", "\r\n"),
+		"CR":             strings.ReplaceAll(smallTask, "\n", "\r"),
 		"empty lines":    strings.ReplaceAll(smallTask, "\n", "\n \n"),
 		"no empty lines": strings.ReplaceAll(smallTask, "\n\n", "\n"),
 		"no spaces":      strings.ReplaceAll(smallTask, ", ", ","),

@@ -56,6 +56,11 @@ func (s *search) overfits(parent, child *clause) bool {
 	return float64(parent.positives.common(s.uncovered)) > 2*parent.negatives && s.lengthWith(child) >= s.lengthWith(parent)
 }
 
+// mostlyRight reports whether a clause would put more examples right than wrong.
+func (s *search) mostlyRight(c *clause) bool {
+	return float64(c.positives.common(s.uncovered)) > c.negatives
+}
+
 // noteRough remembers an inconsistent clause that is right more often than not.
 func (s *search) noteRough(c *clause) {
 	if float64(c.positives.count()) > c.negatives && !slices.Contains(s.rough, c) {
@@ -75,7 +80,7 @@ func (s *search) compromise() definition {
 		var best *clause
 		shortest := s.length(d) - bitsToState*d.cost()
 		for _, c := range slices.Concat(s.pool, s.rough) {
-			if bits := s.lengthWith(c); bits < shortest && float64(c.positives.common(s.uncovered)) > c.negatives && s.prove(c) {
+			if bits := s.lengthWith(c); bits < shortest && s.mostlyRight(c) && s.prove(c) {
 				best, shortest = c, bits
 			}
 		}
@@ -92,7 +97,7 @@ func (s *search) withoutLosses(d definition) definition {
 		s.resume(d.without(i))
 		for j := len(d[i].body) - 1; j >= 0 && !s.stopped(); j-- {
 			if b, ok := d[i].body.without(j).arranged(s.target); ok {
-				if c := s.assess(b); s.lengthWith(c) < s.lengthWith(d[i]) && s.prove(c) {
+				if c := s.assess(b); s.lengthWith(c) < s.lengthWith(d[i]) && s.mostlyRight(c) && s.prove(c) {
 					d[i], j = c, len(b)
 				}
 			}

@@ -21,6 +21,7 @@ type search struct {
 	histogram    []rowCount // by constant; zero between uses
 
 	assessed map[string]*clause
+	cached   int       // the size of their witnesses
 	pool     []*clause // consistent, pruned and proved, from every pass
 	rough    []*clause // cover some negatives, but more positives
 

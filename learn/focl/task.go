@@ -89,7 +89,10 @@ func (r *relation) arity() int { return len(r.domains) }
 
 // isRecord reports whether a target's examples are labelled rows of attributes rather than
 // relations between things.
-func (r *relation) isRecord() bool { return r.negatives != nil && r.arity() > 4 }
+func (r *relation) isRecord() bool { return r.negatives != nil && r.arity() > maxRelating }
+
+// maxRelating is the most arguments of a relation between things. A wider one is a table.
+const maxRelating = 4
 
 // callable reports whether the modes allow a call with these arguments bound.
 func (r *relation) callable(bound positions) bool {
@@ -101,7 +104,7 @@ func (r *relation) callable(bound positions) bool {
 // constants exist, so a clause with it may fit only because the constants end. Declared modes are
 // taken at their word.
 func (r *relation) invents(bound positions) bool {
-	if len(r.modes) > 0 || r.arity() < 3 || r.arity() > 4 || r.indexOn(bound).unique() {
+	if len(r.modes) > 0 || r.arity() < 3 || r.arity() > maxRelating || r.indexOn(bound).unique() {
 		return false
 	}
 	all := positions(1)<<r.arity() - 1

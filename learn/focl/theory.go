@@ -1,6 +1,7 @@
 package focl
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -72,8 +73,27 @@ func (t *Task) AddTheory(ctx context.Context, theory []syntax.Rule) error {
 			}
 			target.theory = append(target.theory, bodies...)
 		}
+		t.allowThresholds(target)
 	}
 	return nil
+}
+
+// allowThresholds lets clauses compare the numbers of each type that the theory compares, so that
+// a wrong threshold can be repaired.
+func (t *Task) allowThresholds(target *relation) {
+	value := func(c constant) float64 { return t.numbers[c] }
+	byValue := func(a, b constant) int { return cmp.Compare(value(a), value(b)) }
+	for _, b := range target.theory {
+		for v, d := range b.domains(target) {
+			compares := func(l literal) bool {
+				return (l.operator == less || l.operator == atMost) && slices.Contains(l.args, term(v))
+			}
+			if !d.numeric && slices.ContainsFunc(b, compares) && (d.ordering != declared || slices.IsSortedFunc(d.members, byValue)) {
+				d.numeric, d.ordering = true, declared
+				d.sortBy(value)
+			}
+		}
+	}
 }
 
 // checkAtoms requires that each predicate is known and has one arity.

@@ -169,3 +169,22 @@ func TestBadTheoryNamesTheLine(t *testing.T) {
 		}
 	}
 }
+
+func TestWrongThresholdIsRepaired(t *testing.T) {
+	task := readTask(t, "P: a, b, c, d, e.\nAge: 40, 12, 18, 17, 25.\n\nadult(P)\nc\nd\ne\n.\n*age(P, Age)\na,12\nb,17\nc,18\nd,25\ne,40\n.\n")
+	result := learn(t, withTheory(t, task, "adult(P) :- age(P, Years), Years > 21."), Options{})
+	if got := clauseText(result.Definitions[0]); got != "adult(A) :- age(A, B), B > 17.\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestTheoryThatDoublesAtEachLevel(t *testing.T) {
+	theory := "prime(X) :- p0(X).\np60(X) :- n(X), X < 4, X > 1.\n"
+	for i := range 60 {
+		theory += fmt.Sprintf("p%d(X) :- p%d(X), p%[2]d(X).\n", i, i+1)
+	}
+	result := learn(t, withTheory(t, factsTask(t, divisors, Roles{Targets: []string{"prime"}}), theory), Options{Budget: 1e7})
+	if d := result.Definitions[0]; d.MissedPositives > 4 {
+		t.Errorf("got\n%s", clauseText(d))
+	}
+}

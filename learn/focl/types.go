@@ -83,7 +83,7 @@ func (t *Task) characterize(d *domain) {
 		if first < 0 {
 			continue
 		}
-		selfRelated = selfRelated || !r.isRecord() && slices.Contains(r.domains[first+1:], d)
+		selfRelated = selfRelated || r.arity() <= maxRelating && slices.Contains(r.domains[first+1:], d)
 		subject = subject || !r.isRecord() && r.target && first == 0
 		r.classifies = r.classifies || r.negatives != nil && (!whole || r.isRecord() && numbers > maxCategories)
 	}

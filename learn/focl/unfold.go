@@ -17,11 +17,12 @@ type unfolder struct {
 	unfoldable map[string][]syntax.Rule // by the predicate that they, and nothing else, define
 	unknown    map[string]*relation     // stand-ins for predicates that rest on a target
 	variables  term                     // how many the current rule has used
+	expansions int                      // how many rules it has called
 }
 
 // unfold returns the bodies of a rule for a target, one for each way through the rules that it calls.
 func (u *unfolder) unfold(target *relation, rule syntax.Rule) ([]body, error) {
-	u.variables = term(target.arity())
+	u.variables, u.expansions = term(target.arity()), 0
 	head := make([]term, target.arity())
 	for v := range head {
 		head[v] = term(v)
@@ -50,6 +51,7 @@ func (u *unfolder) unfold(target *relation, rule syntax.Rule) ([]body, error) {
 // bodies unfolds a rule that is called with these arguments. It fails if the rule has arithmetic
 // or aggregates, which no learned clause can hold.
 func (u *unfolder) bodies(rule syntax.Rule, call []term) ([]body, bool) {
+	u.expansions++
 	variables := map[string]term{}
 	terms := func(wildcard func() term, args ...syntax.Term) (terms []term, ok bool) {
 		for _, arg := range args {
@@ -112,17 +114,17 @@ func operatorOf(sign string) operator {
 	return operator(slices.IndexFunc(signs[:], func(spellings [2]string) bool { return slices.Contains(spellings[:], sign) }))
 }
 
-// maxUnfoldedVariables stops the unfolding of rules whose nesting doubles their length at each level.
-const maxUnfoldedVariables = 1 << 12
+// maxExpansions stops the unfolding of rules whose nesting doubles their length at each level.
+const maxExpansions = 1024
 
-// alternatives returns the bodies that a literal unfolds into, or the literal if there are none or
-// more than limit.
+// alternatives returns the bodies that a literal unfolds into, or the literal if there are none,
+// more than limit, or long ones.
 func (u *unfolder) alternatives(l literal, limit int) []body {
 	var all []body
-	if l.operator == holds && u.variables < maxUnfoldedVariables {
+	if l.operator == holds && u.expansions < maxExpansions {
 		for _, rule := range u.unfoldable[l.relation.name] {
 			bodies, ok := u.bodies(rule, l.args)
-			if all = append(all, bodies...); !ok || len(all) > limit {
+			if all = append(all, bodies...); !ok || len(all) > limit || slices.ContainsFunc(bodies, tooLong) {
 				return []body{{l}}
 			}
 		}
@@ -131,6 +133,11 @@ func (u *unfolder) alternatives(l literal, limit int) []body {
 		return []body{{l}}
 	}
 	return all
+}
+
+// tooLong reports whether an unfolded body, less its equalities, is longer than the search would grow one.
+func tooLong(b body) bool {
+	return len(slices.DeleteFunc(slices.Clone(b), func(l literal) bool { return l.operator == equal })) > maxLiterals
 }
 
 func product(starts, ends []body) (all []body) {
