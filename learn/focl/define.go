@@ -30,14 +30,24 @@ func (o outcome) betterThan(other outcome) bool {
 	return o.errors < other.errors || o.errors == other.errors && o.cost() < other.cost()
 }
 
-// define returns the best definition that it finds, starting no pass after patience steps.
-func (s *search) define(patience int64) (outcome, error) {
-	best := s.choose(patience)
+// define returns the best definition that it finds.
+func (s *search) define(optional bool) (outcome, error) {
+	var best outcome
+	if optional {
+		best = s.fit(s.options.Budget / mutualShare)
+	} else {
+		best = s.choose()
+	}
+	if s.target.negatives != nil && s.mayRecur() && !(best.exact() && len(best.definition) <= 2) {
+		if o := s.evaluate(s.bootstrap()); o.betterThan(best) {
+			best = o
+		}
+	}
 	return best, cmp.Or(s.ctx.Err(), s.err)
 }
 
 // choose weighs the definition that fits best against one that leaves some errors as noise.
-func (s *search) choose(patience int64) outcome {
+func (s *search) choose() outcome {
 	compromise := sync.OnceValue(func() outcome { return s.evaluate(s.compromise()) })
 	if s.target.classifies && len(s.target.theory) == 0 && !s.options.Exact {
 		if rough := compromise(); rough.exact() || rough.errors >= plainNoise && len(rough.definition) > 0 {
@@ -46,7 +56,7 @@ func (s *search) choose(patience int64) outcome {
 		}
 	}
 
-	best := s.fit(patience)
+	best := s.fit(s.options.Budget / retryShare)
 	long := len(best.definition) > maxPlainClauses
 	if !s.options.Exact && (!best.exact() || long && s.target.negatives != nil) {
 		rough := compromise()
@@ -56,16 +66,11 @@ func (s *search) choose(patience int64) outcome {
 			best = rough
 		}
 	}
-	if s.target.negatives != nil && s.mayRecur() && !(best.exact() && len(best.definition) <= 2) {
-		if o := s.evaluate(s.bootstrap()); o.betterThan(best) {
-			best = o
-		}
-	}
 	return best
 }
 
-// fit makes a pass with each strategy in turn, and returns the consistent clauses that miss fewest
-// positives at the least cost.
+// fit makes a pass with each strategy in turn, starting none after patience steps. It returns the
+// consistent clauses that miss the fewest positives at the least cost.
 func (s *search) fit(patience int64) outcome {
 	s.deadline = s.options.Budget - s.options.Budget/reservedShare
 	defer func() { s.deadline = s.options.Budget }()
@@ -119,8 +124,11 @@ func (s *search) evaluate(d definition) outcome {
 	o := outcome{definition: d, errors: float64(s.missed(d).count()) + d.negatives()}
 	if d.recursive() && (!o.exact() || s.target.negatives != nil) {
 		var verdict Definition
-		verdict.judge(s.target, s.derived(d))
-		o.errors = float64(verdict.MissedPositives + verdict.CoveredNegatives)
+		derived := s.derived(d)
+		verdict.judge(s.target, derived)
+		if o.errors = float64(verdict.MissedPositives + verdict.CoveredNegatives); !s.stillDescends(d, derived) {
+			o.errors = math.Inf(1)
+		}
 	}
 	return o
 }

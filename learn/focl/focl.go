@@ -8,8 +8,8 @@
 //	targets                      decides which targets are defined from which
 //	define, cover                one target: passes of covering, and the cheapest set of their clauses
 //	grow, prune                  one clause
-//	frame, relations, builtins,  one literal, by information gain
-//	determinate
+//	frame, gain                  one literal; relations, builtins and determinate list the candidates
+//	noise                        when errors are better left unfitted
 //	order, recursion             orders on constants and on recursive calls
 //	write, program, judge        the clauses as a safe program, and its errors
 package focl

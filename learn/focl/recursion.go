@@ -120,6 +120,27 @@ func (s *search) provenCalls(b body) []call {
 	return calls
 }
 
+// stillDescends repeats the proof of a definition's order with the tuples that it derives. A call
+// may take an argument from an earlier call, which can return more than the examples.
+func (s *search) stillDescends(d definition, derived table) bool {
+	nested := slices.DeleteFunc(slices.Clone(d), func(c *clause) bool { return len(c.calls) < 2 })
+	if len(nested) == 0 {
+		return true
+	}
+	defer s.target.setTuples(s.target.tuples)
+	s.target.setTuples(derived)
+	order, _ := lexicographicOrder(d.calls())
+	for _, c := range nested {
+		for _, row := range s.provenCalls(c.body) {
+			first := slices.IndexFunc(order, func(step descent) bool { return row[step.argument] != same })
+			if first < 0 || row[order[first].argument]&^order[first].direction != 0 {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // provenCell compares an argument with a head variable after some literals. What holds after the
 // few literals that bind the argument holds after all, and takes far fewer rows to show.
 func (s *search) provenCell(before body, arg, head term, variables int) cell {

@@ -35,7 +35,7 @@ func (l *learner) defineFromBackground() (usable, pending []*relation, err error
 		before = len(pending)
 		for _, target := range slices.Clone(pending) {
 			p := l.plans[target.name]
-			if p.outcome, err = l.attempt(target, usable, retryShare); err != nil {
+			if p.outcome, err = l.attempt(target, usable, false); err != nil {
 				return nil, nil, err
 			}
 			if !p.exact() {
@@ -71,7 +71,7 @@ func (l *learner) defineFromEachOther(usable, pending []*relation) error {
 				continue
 			}
 			others := slices.DeleteFunc(slices.Clone(pending), func(r *relation) bool { return r.classifies || l.dependsOn(r.name, target.name) })
-			o, err := l.attempt(target, slices.Concat(usable, others), mutualShare)
+			o, err := l.attempt(target, slices.Concat(usable, others), true)
 			if err != nil {
 				return err
 			}
@@ -89,14 +89,14 @@ func (l *learner) defineFromEachOther(usable, pending []*relation) error {
 	return nil
 }
 
-// attempt searches for a definition, unless the last search had the same relations to use. It
-// starts further passes for at most the given share of the budget.
-func (l *learner) attempt(target *relation, usable []*relation, share int64) (_ outcome, err error) {
+// attempt searches for a definition, unless the last search had the same relations to use.
+// For an optional one it tries less hard, and wants no partial result.
+func (l *learner) attempt(target *relation, usable []*relation, optional bool) (_ outcome, err error) {
 	p := l.plans[target.name]
 	if p.offered != len(usable) {
 		s := l.newSearch(target, usable)
 		s.spent = p.spent
-		p.last, err = s.define(l.options.Budget / share)
+		p.last, err = s.define(optional)
 		p.offered, p.spent = len(usable), s.spent
 	}
 	return p.last, err

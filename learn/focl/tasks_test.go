@@ -114,6 +114,24 @@ func TestNoMoreTestErrorsThanFOIL(t *testing.T) {
 	}
 }
 
+func TestListedNegativesWithNestedCalls(t *testing.T) {
+	small := focltest.Numbers("ack succ", 0, 30)
+	wrong := focltest.Relation{Name: "wrong"}
+	for _, tuple := range small.Relations[0].Tuples {
+		for _, value := range small.Types[0].Constants {
+			if value != tuple[2] {
+				wrong.Tuples = append(wrong.Tuples, []string{tuple[0], tuple[1], value})
+			}
+		}
+	}
+	facts := small.Relations[0].Facts() + small.Relations[1].Facts() + wrong.Facts()
+	d := learn(t, factsTask(t, facts, Roles{Targets: []string{"ack"}, Negatives: map[string]string{"ack": "wrong"}}), Options{}).Definitions[0]
+	larger := focltest.Numbers("ack succ", 0, 70)
+	if got := runProgram(t, clauseText(d)+larger.Relations[1].Facts(), "ack"); !slices.Equal(got, tupleLines(larger.Relations[0])) {
+		t.Errorf("got\n%s", clauseText(d))
+	}
+}
+
 func tupleLines(r focltest.Relation) (lines []string) {
 	for _, tuple := range r.Tuples {
 		lines = append(lines, strings.Join(tuple, ","))
