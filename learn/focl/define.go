@@ -15,13 +15,15 @@ const (
 	polishShare   = 16  // on starting passes, once a definition fits
 	retryShare    = 4   // on starting passes, while none does
 	mutualShare   = 200 // the same, for a target that can stay as facts instead
+	glanceShare   = 100 // on a glance
 )
 
 // outcome is a definition and how it fits the examples.
 type outcome struct {
 	definition
-	errors float64
-	pruned bool // it leaves errors that more clauses could have fitted, taking them for noise
+	errors  float64
+	compact bool // see search.compact
+	pruned  bool // it leaves errors that more clauses could have fitted, taking them for noise
 }
 
 func (o outcome) exact() bool { return o.errors == 0 }
@@ -31,9 +33,9 @@ func (o outcome) betterThan(other outcome) bool {
 }
 
 // define returns the best definition that it finds.
-func (s *search) define(optional bool) (outcome, error) {
+func (s *search) define(e effort) (outcome, error) {
 	var best outcome
-	if optional {
+	if e == optional {
 		best = s.fit(s.options.Budget / mutualShare)
 	} else {
 		best = s.choose()
@@ -43,6 +45,7 @@ func (s *search) define(optional bool) (outcome, error) {
 			best = o
 		}
 	}
+	best.compact = s.compact(best.definition)
 	return best, cmp.Or(s.ctx.Err(), s.err)
 }
 
@@ -72,8 +75,7 @@ func (s *search) choose() outcome {
 // fit makes a pass with each strategy in turn, starting none after patience steps. It returns the
 // consistent clauses that miss the fewest positives at the least cost.
 func (s *search) fit(patience int64) outcome {
-	s.deadline = s.options.Budget - s.options.Budget/reservedShare
-	defer func() { s.deadline = s.options.Budget }()
+	defer s.shorten(s.options.Budget - s.options.Budget/reservedShare)()
 	best, start, idlePasses := s.evaluate(nil), s.spent, 0
 	keepBest := func(d definition) {
 		if o := s.evaluate(d); o.betterThan(best) {
@@ -187,7 +189,7 @@ func (s *search) bootstrap() definition {
 	defer s.target.setTuples(examples)
 	s.strategy = strategies[0]
 	s.strategy.ascending, s.strategy.thrift = true, 2
-	s.deadline = min(s.deadline, s.spent+s.options.Budget/passShare)
+	defer s.shorten(s.spent + s.options.Budget/passShare)()
 	var d definition
 	for s.resume(nil); s.uncovered.count() > 0; {
 		s.grow(s.assess(nil))

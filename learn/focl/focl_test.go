@@ -115,6 +115,16 @@ func TestTargetsBuildOnEachOther(t *testing.T) {
 	}
 }
 
+func TestEasyTargetGoesFirst(t *testing.T) {
+	task := readTask(t, focltest.Lists("reverse append components", 2, 4).FOIL(focltest.Hints{}))
+	if err := task.SetTargets("reverse", "append"); err != nil {
+		t.Fatal(err)
+	}
+	if d := learn(t, task, Options{}).Definitions[0]; !d.Exact() || len(d.Clauses) != 2 || !strings.Contains(clauseText(d), "append(") {
+		t.Errorf("got\n%s", clauseText(d))
+	}
+}
+
 func TestOneOfTwoInversesStaysAsFacts(t *testing.T) {
 	task := factsTask(t, "husband(a, b). husband(c, d). husband(e, f).\nwife(X, Y) :- husband(Y, X).", Roles{Targets: []string{"husband", "wife"}})
 	result := learn(t, task, Options{})

@@ -89,6 +89,13 @@ func (s *search) spend(steps int) { s.spent += int64(steps) }
 
 func (s *search) stopped() bool { return s.spent > s.deadline || s.err != nil || s.ctx.Err() != nil }
 
+// shorten brings the deadline forward, and returns a function that puts it back.
+func (s *search) shorten(deadline int64) (restore func()) {
+	before := s.deadline
+	s.deadline = min(before, deadline)
+	return func() { s.deadline = before }
+}
+
 func (s *search) mayRecur() bool { return slices.Contains(s.usable, s.target) }
 
 func (s *search) shuffled(t table) table {

@@ -12,6 +12,7 @@ type plan struct {
 
 	last    outcome // of its last search
 	offered int     // how many relations that search could use
+	cutOff  bool    // it was a glance that ran out of steps
 	spent   int64   // on all its searches
 }
 
@@ -27,31 +28,45 @@ func (l *learner) learnAll() error {
 	return l.defineFromEachOther(usable, pending)
 }
 
-// defineFromBackground defines what it can from the background and the targets so defined. It
-// returns all of those, and the targets that have only a partial definition.
+// effort is how hard one search tries.
+type effort uint8
+
+const (
+	// full is the whole method.
+	full effort = iota
+	// glance is the same, but soon cut off: other targets may yet be defined, and make this one easy.
+	glance
+	// optional makes few passes and wants no partial result: the target can stay as facts.
+	optional
+)
+
+// defineFromBackground defines what it can from the background and the targets so defined, the easy
+// ones first. It returns all of those, and the targets that have only a partial definition.
 func (l *learner) defineFromBackground() (usable, pending []*relation, err error) {
 	usable, pending = l.task.background(), l.task.targets()
-	for before := -1; len(pending) != before; {
-		before = len(pending)
-		for _, target := range slices.Clone(pending) {
-			p := l.plans[target.name]
-			if p.outcome, err = l.attempt(target, usable, false); err != nil {
-				return nil, nil, err
-			}
-			if !p.exact() {
+	for {
+		next := -1
+		for _, effort := range []effort{glance, full} {
+			if next >= 0 || effort == glance && len(pending) < 2 {
 				continue
 			}
-			pending = slices.DeleteFunc(pending, func(r *relation) bool { return r == target })
-			if len(pending) > 0 && !target.classifies {
-				defined, err := l.asDefined(target)
-				if err != nil {
-					return nil, nil, err
-				}
-				usable = append(usable, defined)
+			next = slices.IndexFunc(pending, func(target *relation) bool {
+				p := l.plans[target.name]
+				p.outcome, err = l.attempt(target, usable, effort)
+				return err != nil || p.exact() && (p.compact || effort == full)
+			})
+		}
+		if next < 0 || err != nil {
+			return usable, pending, err
+		}
+		target := pending[next]
+		if pending = slices.Concat(pending[next+1:], pending[:next]); len(pending) > 0 && !target.classifies {
+			if target, err = l.asDefined(target); err != nil {
+				return nil, nil, err
 			}
+			usable = append(usable, target)
 		}
 	}
-	return usable, pending, nil
 }
 
 // plainCost is the most that a definition of one or two short clauses costs.
@@ -71,7 +86,7 @@ func (l *learner) defineFromEachOther(usable, pending []*relation) error {
 				continue
 			}
 			others := slices.DeleteFunc(slices.Clone(pending), func(r *relation) bool { return r.classifies || l.dependsOn(r.name, target.name) })
-			o, err := l.attempt(target, slices.Concat(usable, others), true)
+			o, err := l.attempt(target, slices.Concat(usable, others), optional)
 			if err != nil {
 				return err
 			}
@@ -89,16 +104,20 @@ func (l *learner) defineFromEachOther(usable, pending []*relation) error {
 	return nil
 }
 
-// attempt searches for a definition, unless the last search had the same relations to use.
-// For an optional one it tries less hard, and wants no partial result.
-func (l *learner) attempt(target *relation, usable []*relation, optional bool) (_ outcome, err error) {
+// attempt searches for a definition, unless the last search had the same relations to use and
+// would have found the same.
+func (l *learner) attempt(target *relation, usable []*relation, e effort) (_ outcome, err error) {
 	p := l.plans[target.name]
-	if p.offered != len(usable) {
-		s := l.newSearch(target, usable)
-		s.spent = p.spent
-		p.last, err = s.define(optional)
-		p.offered, p.spent = len(usable), s.spent
+	if p.offered == len(usable) && (!p.cutOff || e == glance) {
+		return p.last, nil
 	}
+	s := l.newSearch(target, usable)
+	s.spent = p.spent
+	if e == glance {
+		s.deadline = min(s.deadline, s.spent+l.options.Budget/glanceShare)
+	}
+	p.last, err = s.define(e)
+	p.offered, p.spent, p.cutOff = len(usable), s.spent, e == glance && s.stopped()
 	return p.last, err
 }
 
