@@ -21,9 +21,9 @@ const (
 // outcome is a definition and how it fits the examples.
 type outcome struct {
 	definition
-	errors  float64
-	compact bool // see search.compact
-	pruned  bool // it leaves errors that more clauses could have fitted, taking them for noise
+	errors  float64 // infinite if its order fails on what it derives
+	compact bool    // see search.compact
+	pruned  bool    // it leaves errors that more clauses could have fitted, taking them for noise
 }
 
 func (o outcome) exact() bool { return o.errors == 0 }
@@ -63,7 +63,7 @@ func (s *search) choose() outcome {
 	long := len(best.definition) > maxPlainClauses
 	if !s.options.Exact && (!best.exact() || long && s.target.negatives != nil) {
 		rough := compromise()
-		rough.pruned = rough.errors > best.errors
+		rough.pruned = rough.errors > best.errors && !math.IsInf(rough.errors, 1)
 		shorter := long && len(rough.definition) > 0 && s.length(rough.definition) < s.length(best.definition)
 		if rough.betterThan(best) || rough.pruned && shorter {
 			best = rough

@@ -6,7 +6,7 @@
 //
 //	foil, facts, theory          read a task
 //	targets                      decides which targets are defined from which
-//	define, cover                one target: passes of covering, and the cheapest set of their clauses
+//	define, cover, cheapest      one target: passes of covering, and the best set of their clauses
 //	grow, prune                  one clause
 //	frame, gain                  one literal; relations, builtins and determinate list the candidates
 //	noise                        when errors are better left unfitted

@@ -68,27 +68,8 @@ func TestLayoutDoesNotMatter(t *testing.T) {
 }
 
 func TestAwkwardNamesSurviveTheProgram(t *testing.T) {
-	task := readTask(t, `T: a\,b, f\(x\), It's, 007, 7, 1\.5, not, %.
-
-*Is odd+(T)
-a\,b
-f\(x\)
-It's
-007
-1\.5
-not
-%
-.
-Copy(T)
-a\,b
-f\(x\)
-It's
-007
-1\.5
-not
-%
-.
-`)
+	const tuples = "a\\,b\nf\\(x\\)\nIt's\n007\n1\\.5\nnot\n%\n.\n"
+	task := readTask(t, `T: a\,b, f\(x\), It's, 007, 7, 1\.5, not, %.`+"\n*Is odd+(T)\n"+tuples+"Copy(T)\n"+tuples)
 	got := runProgram(t, programText(t, learn(t, task, Options{})), "copy")
 	if want := []string{"%", "007", "1.5", "It's", "a,b", "f(x)", "not"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
