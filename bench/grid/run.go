@@ -1,0 +1,167 @@
+package grid
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"time"
+
+	"example.com/kge/pipeline"
+	"example.com/kge/run"
+)
+
+// Options says how to run a grid. No metric depends on them.
+type Options struct {
+	// Threads is 0 for all cores.
+	Threads int
+	// Jobs is how many runs share the threads, or 0 for one run a thread.
+	Jobs int
+	// MaxFacts and CheckpointEvery are as in [pipeline.Job].
+	MaxFacts        int
+	CheckpointEvery time.Duration
+
+	// Note and Download are as in [pipeline.Observer]. No note is given twice.
+	Note     func(string)
+	Download func(address string, done, total int64)
+	// Changed gets a run's record when the run starts and ends, and now and then in between, from
+	// one goroutine at a time.
+	Changed func(Run, Record)
+}
+
+func (o Options) loading() pipeline.Observer {
+	noted := map[string]bool{}
+	return pipeline.Observer{Download: o.Download, Note: func(note string) {
+		if o.Note != nil && !noted[note] {
+			noted[note] = true
+			o.Note(note)
+		}
+	}}
+}
+
+// Run makes the runs that are missing, and resumes those that were interrupted. A run's failure
+// goes into its record, and is no error.
+func (f *Folder) Run(ctx context.Context, o Options) error {
+	missing, err := f.Missing()
+	if err != nil {
+		return err
+	}
+	if changed := o.Changed; changed != nil {
+		var turn sync.Mutex
+		o.Changed = func(r Run, record Record) {
+			turn.Lock()
+			defer turn.Unlock()
+			changed(r, record)
+		}
+	}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	var (
+		idle    = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+		jobs    = min(cmp.Or(o.Jobs, idle), idle)
+		freed   = make(chan int)
+		running = 0
+	)
+	for running > 0 || len(missing) > 0 && ctx.Err() == nil {
+		if running == jobs || len(missing) == 0 || ctx.Err() != nil {
+			idle, running = idle+<-freed, running-1
+			continue
+		}
+		r, own := missing[0], o
+		own.Threads = idle / min(jobs-running, len(missing))
+		missing, idle, running = missing[1:], idle-own.Threads, running+1
+		go func() {
+			if _, err := f.RunOne(ctx, r, own); err != nil {
+				abort(err)
+			}
+			freed <- own.Threads
+		}()
+	}
+	return context.Cause(ctx)
+}
+
+// heartbeat is how often a run's record is renewed, and so the most time that a kill leaves uncounted.
+const heartbeat = 2 * time.Second
+
+// RunOne makes or resumes one run on all of the threads. It fails only if the context ends or the
+// record cannot be kept.
+func (f *Folder) RunOne(ctx context.Context, r Run, o Options) (Record, error) {
+	earlier, err := f.Record(r)
+	if err != nil || earlier.State == Done || r.Unusable != "" {
+		return earlier, err
+	}
+	job := pipeline.Job{
+		Out: f.RunDir(r), Resume: true, Split: f.Split, Cache: &f.cache,
+		CheckpointEvery: o.CheckpointEvery, MaxFacts: o.MaxFacts, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)),
+	}
+	if folder := (run.Folder{Dir: job.Out}); !folder.Has(run.CheckpointFile) && !folder.Has(run.ModelFile) {
+		earlier.Seconds = 0 // nothing of that time is left
+	}
+	record := Record{State: Started, Starts: earlier.Starts + 1, Threads: job.Threads, Machine: thisMachine()}
+	start, saved := time.Now(), time.Time{}
+	save := func() error {
+		saved = time.Now()
+		record.Seconds = earlier.Seconds + saved.Sub(start).Seconds()
+		if o.Changed != nil {
+			o.Changed(r, record)
+		}
+		return f.writeRecord(r, record)
+	}
+	job.Observer.Training = func(s pipeline.Status) {
+		if time.Since(saved) > heartbeat {
+			record.Progress = (float64(s.Epoch) + float64(s.Done)/float64(s.Triples)) / float64(s.Epochs)
+			_ = save() // the last save tells if the folder cannot be written
+		}
+	}
+	if err := save(); err != nil {
+		return record, err
+	}
+	switch err := f.train(ctx, r, job, &record); {
+	case err == nil:
+		record.State, record.Progress = Done, 0
+	case ctx.Err() != nil:
+		return record, cmp.Or(save(), ctx.Err())
+	default:
+		record.State, record.Progress, record.Error = Failed, 0, err.Error()
+	}
+	return record, save()
+}
+
+func (f *Folder) train(ctx context.Context, r Run, job pipeline.Job, record *Record) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // a model that a user wrote must not end the others
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	// The name of a begun run vouches for its settings, though its files may have moved since.
+	if folder := (run.Folder{Dir: job.Out}); !folder.Has(run.ManifestFile) {
+		choice, err := pipeline.ParseConfig(r.Name, []byte(r.Config))
+		if err != nil {
+			return err
+		}
+		job.Choices = []pipeline.Choice{choice}
+	}
+	outcome, err := pipeline.Train(ctx, job)
+	if err != nil {
+		return err
+	}
+	if outcome.Manifest.Data.Digest != r.Data.Digest {
+		return errors.Join(fmt.Errorf("%s has changed since the grid began; run the grid again", r.Source), outcome.Folder.Clear())
+	}
+	record.Training = outcome.Training
+	report, ranked := outcome.Results.Test, outcome.Data.Test
+	if f.Split == pipeline.Valid {
+		report, ranked = outcome.Results.Valid, outcome.Data.Valid
+	}
+	if report == nil {
+		return nil
+	}
+	if err := f.writeRanks(r, report); err != nil {
+		return err
+	}
+	report.Ranks, report.Relations = nil, nil
+	record.Report, record.Ranked = report, orderedDigest(&outcome.Data.Splits, ranked)
+	return nil
+}

@@ -1,0 +1,151 @@
+// Package spec reads the TOML files of grids and searches, whose keys are the settings of kge train
+// and whose lists are alternatives.
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/kge/embed"
+	"example.com/kge/internal/suggest"
+	"example.com/kge/pipeline"
+)
+
+// BlockKey names the tables that follow a file's own keys.
+const BlockKey = "block"
+
+// Entry is one key of a file.
+type Entry struct {
+	Key string
+	// Value is as the TOML decoder gives it.
+	Value any
+	file  string
+	line  int
+}
+
+// Refuse returns an error that names the entry's place.
+func (e Entry) Refuse(format string, args ...any) error {
+	return embed.Refuse("%s:%d: %s", e.file, e.line, fmt.Sprintf(format, args...))
+}
+
+// File holds entries in the order in which they were written.
+type File struct {
+	Top    []Entry
+	Blocks [][]Entry
+}
+
+// Read reads a file whose keys are settings or among the further ones.
+func Read(path string, further ...string) (*File, error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return Parse(path, text, further...)
+}
+
+// Parse is [Read] for text. Errors call it by the given name.
+func Parse(name string, text []byte, further ...string) (*File, error) {
+	var top map[string]any
+	if err := toml.Unmarshal(text, &top); err != nil {
+		cause := strings.TrimPrefix(err.Error(), "toml: ")
+		if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ := malformed.Position()
+			return nil, Entry{file: name, line: line}.Refuse("%s", cause)
+		}
+		return nil, embed.Refuse("%s: %s", name, cause)
+	}
+	r := reader{name: name, lines: keyLines(text), known: append(pipeline.Keys(), further...)}
+	entries, err := r.entries(top, 0)
+	if err != nil {
+		return nil, err
+	}
+	file := &File{}
+	for _, entry := range entries {
+		if entry.Key != BlockKey {
+			file.Top = append(file.Top, entry)
+			continue
+		}
+		for i, value := range listOf(entry.Value) {
+			table, ok := value.(map[string]any)
+			if !ok {
+				return nil, entry.Refuse("a block is a line [[block]] and the keys below it")
+			}
+			block, err := r.entries(table, i+1)
+			if err != nil {
+				return nil, err
+			}
+			file.Blocks = append(file.Blocks, block)
+		}
+	}
+	return file, nil
+}
+
+type reader struct {
+	name  string
+	lines map[place]int
+	known []string
+}
+
+// place is a key in a block, where block 0 is the top of the file.
+type place struct {
+	block int
+	key   string
+}
+
+func (r reader) entries(table map[string]any, block int) (entries []Entry, err error) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		line, ok := r.lines[place{block, key}]
+		if !ok {
+			line = r.lines[place{0, BlockKey}] // the block is an inline table
+		}
+		entries = append(entries, Entry{strings.ToLower(key), table[key], r.name, line})
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return a.line - b.line })
+	for i, entry := range entries {
+		if !slices.Contains(r.known, entry.Key) {
+			return nil, entry.Refuse("there is no setting %q%s", entry.Key, suggest.Hint(entry.Key, slices.Values(r.known)))
+		}
+		if slices.ContainsFunc(entries[:i], func(other Entry) bool { return other.Key == entry.Key }) {
+			return nil, entry.Refuse("%s is set twice; keep one", entry.Key)
+		}
+	}
+	return entries, nil
+}
+
+// keyLines finds the first line of each key in valid TOML, which the decoder does not tell.
+func keyLines(text []byte) map[place]int {
+	var (
+		parser        unstable.Parser
+		lines         = map[place]int{}
+		block, blocks int
+	)
+	for parser.Reset(text); parser.NextExpression(); {
+		expression := parser.Expression()
+		keys := expression.Key()
+		keys.Next()
+		key, header := keys.Node(), expression.Kind != unstable.KeyValue
+		if header {
+			block = 0
+		}
+		if at := (place{block, string(key.Data)}); lines[at] == 0 {
+			lines[at] = parser.Shape(key.Raw).Start.Line
+		}
+		if header && strings.EqualFold(string(key.Data), BlockKey) {
+			blocks++
+			block = blocks
+		}
+	}
+	return lines
+}

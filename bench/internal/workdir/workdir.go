@@ -1,0 +1,67 @@
+// Package workdir keeps the folders of grids and searches, which several processes may share.
+package workdir
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"example.com/kge/internal/atomicfile"
+)
+
+// Claim takes a folder for one kind of work, such as "grid", until release is called. The folder
+// must be new or have been claimed for that kind, or else lack all the outputs that are named.
+func Claim(dir, kind string, outputs ...string) (release func() error, err error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	mark := filepath.Join(dir, "."+kind+".lock")
+	if !Exists(mark) && !Exists(filepath.Join(dir, kind+".json")) {
+		for _, name := range outputs {
+			if Exists(filepath.Join(dir, name)) {
+				return nil, fmt.Errorf("%s holds %s, and is no %s's folder; choose a new or empty folder", dir, name, kind)
+			}
+		}
+	}
+	lock := flock.New(mark, flock.SetPermissions(0o666))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("another process is running the %s in %s; wait for it, or choose another folder", kind, dir)
+	}
+	return lock.Unlock, nil
+}
+
+// Exists reports whether there is a file or folder at path.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// WriteJSON replaces a file in one step, so that other processes may read it at any time.
+func WriteJSON(path string, value any) error {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	return atomicfile.WriteBytes(path, text.Bytes())
+}
+
+// ReadJSON undoes [WriteJSON].
+func ReadJSON(path string, value any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, value); err != nil {
+		return fmt.Errorf("%s is damaged (%w); delete it, and run the command again", path, err)
+	}
+	return nil
+}
