@@ -68,6 +68,7 @@ func Abduce(ctx context.Context, p *Program, g *graph.Graph, observation *Query,
 	if err := a.search(ctx, actual, assumable); err != nil {
 		return nil, err
 	}
+	a.CutByEffort = a.CutByEffort || a.narrowed
 	return &a.Abduction, nil
 }
 
@@ -79,8 +80,9 @@ type abducer struct {
 	graph      *graph.Graph
 	goal       []engine.Source
 	options    AbduceOptions
-	violations int // of the input alone
-	trials     int // that are left
+	violations int  // of the input alone
+	narrowed   bool // to the facts about the observation's own terms
+	trials     int  // that are left
 	facts      []syntax.Atom
 	explaining []why.Assumptions // the sets from which the observation follows, the dropped ones too
 }

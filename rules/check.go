@@ -17,8 +17,9 @@ import (
 
 // usage is the first use of a predicate.
 type usage struct {
-	arity int
-	where string
+	arity  int
+	where  string
+	remedy string
 }
 
 // atomsOf yields the head of a rule and all atoms of its body.
@@ -42,22 +43,30 @@ func checkArities(sources []engine.Source, facts []Relation) (map[string]usage, 
 		if known, ok := first[f.Predicate]; ok && f.Arity > 0 && known.arity != f.Arity {
 			return nil, fmt.Errorf("%s: %s has %d arguments here, but %d in %s", f.where(), f.Predicate, f.Arity, known.arity, known.where)
 		} else if f.Arity > 0 {
-			first[f.Predicate] = usage{f.Arity, f.where()}
+			use := usage{arity: f.Arity, where: f.where()}
+			if f.Source != "" {
+				use.remedy = "; there, each tab and nothing else separates two fields"
+			}
+			first[f.Predicate] = use
 		}
 	}
 	for _, s := range sources {
 		for a := range atomsOf(s.Rule) {
 			known, ok := first[a.Predicate]
 			switch arity := len(a.Args); {
-			case strings.HasPrefix(a.Predicate, syntax.KGE):
-			case rdf.IsIRI(a.Predicate):
+			case ok && known.arity == arity:
+			case engine.BuiltInArity(a.Predicate) > 0:
+				if builtIn := engine.BuiltInArity(a.Predicate); arity != builtIn || s.Head != nil && s.Head.Predicate == a.Predicate {
+					return nil, s.Errorf("%s is built in: it takes %s, and cannot be defined", syntax.Name(a.Predicate), arguments(builtIn))
+				}
+			case rdf.IsIRI(a.Predicate) && !strings.HasPrefix(a.Predicate, syntax.KGE):
 				if arity != 1 && arity != 2 {
 					return nil, s.Errorf("%s has %s, but an IRI is a class, with 1, or a property, with 2", syntax.Name(a.Predicate), arguments(arity))
 				}
 			case !ok:
-				first[a.Predicate] = usage{arity, s.Where()}
-			case known.arity != arity:
-				return nil, s.Errorf("%s has %s here, but %d in %s", syntax.Name(a.Predicate), arguments(arity), known.arity, known.where)
+				first[a.Predicate] = usage{arity: arity, where: s.Where()}
+			default:
+				return nil, s.Errorf("%s has %s here, but %d in %s%s", syntax.Name(a.Predicate), arguments(arity), known.arity, known.where, known.remedy)
 			}
 		}
 	}
@@ -80,10 +89,14 @@ type vocabulary struct {
 	defined  map[string]bool // predicates with facts or rules
 	// stated holds the constants in heads, other than those that a rule merely copies from its body.
 	stated map[string]bool
+	hints  int // each of which reads all names
 }
 
+// maxNotes is the number of notes on rules that are shown.
+const maxNotes = 5
+
 func newVocabulary(e *engine.Engine, p *Program, facts []Relation, assumable []string) *vocabulary {
-	v := &vocabulary{e, p.Prefixes(), map[string]bool{}, map[string]bool{}}
+	v := &vocabulary{Engine: e, prefixes: p.Prefixes(), defined: map[string]bool{}, stated: map[string]bool{}}
 	for _, f := range facts {
 		v.defined[f.Predicate] = true
 	}
@@ -130,8 +143,8 @@ func (v *vocabulary) checkPredicates(r engine.Source) error {
 		switch {
 		case v.IsLabel(name) && !rdf.IsIRI(name) && len(a.Args) != 2:
 			return r.Errorf("%s has %s here, but it is a relation of the graph, with 2", syntax.Name(name), arguments(len(a.Args)))
-		case v.defined[name] || v.IsLabel(name) || name == "triple" && len(a.Args) == 3 || strings.HasPrefix(name, syntax.KGE):
-		case !rdf.IsIRI(name) || !v.hasName(name):
+		case v.defined[name] || r.Goal && name == r.Head.Predicate || v.IsLabel(name) || name == "triple" && len(a.Args) == 3 || engine.BuiltInArity(name) > 0:
+		case !rdf.IsIRI(name) || strings.HasPrefix(name, syntax.KGE) || !v.hasName(name):
 			return r.Errorf("%w %s: no fact, rule or triple has it%s", errUndefined, v.prefixes.Format(syntax.Name(name)), v.hint(name, v.predicates()))
 		}
 	}
@@ -261,6 +274,9 @@ func (v *vocabulary) labels() iter.Seq[string] {
 // hint suggests known names that are near the typed one, as a rule would write them. It compares the last
 // parts of IRIs, which finds a wrong or missing namespace too.
 func (v *vocabulary) hint(typed string, known iter.Seq[string]) string {
+	if v.hints++; v.hints > maxNotes {
+		return ""
+	}
 	local := engine.LocalName(typed)
 	namespace := strings.TrimSuffix(typed, local)
 	whole := map[string]string{}

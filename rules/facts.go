@@ -7,8 +7,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 	"example.com/kge/rules/syntax"
 )
 
@@ -66,28 +69,67 @@ func (r *Relation) read(terms *graph.Dict) error {
 		lineEnd = "\r"
 	}
 	number, firstLine := 0, 0
-	fields := map[string]graph.ID{} // of numbers, whose terms are costly to spell out
+	numerals := map[string]graph.ID{} // whose terms are costly to spell out
 	for line := range strings.SplitSeq(text, lineEnd) {
 		if number++; strings.TrimSpace(line) == "" {
 			continue
 		}
+		if !utf8.ValidString(line) {
+			return fmt.Errorf("%s:%d: this line is not UTF-8; save the file in that encoding", r.Source, number)
+		}
 		before := len(r.Tuples)
+		r.Tuples = grow.By(r.Tuples, r.Arity)
 		for field := range strings.SplitSeq(strings.TrimSuffix(line, "\r"), "\t") {
-			r.Tuples = append(r.Tuples, internField(terms, strings.Trim(field, " "), fields))
+			r.Tuples = append(r.Tuples, internField(terms, unquote(strings.Trim(field, " ")), numerals))
 		}
 		if arity := len(r.Tuples) - before; r.Arity == 0 {
 			r.Arity, firstLine = arity, number
 		} else if arity != r.Arity {
-			return fmt.Errorf("%s:%d: this line has %s, but line %d has %d; fields are separated by one tab",
+			return fmt.Errorf("%s:%d: this line has %s, but line %d has %d; each line is one fact, with one tab between fields",
 				r.Source, number, counted(arity, "field", "fields"), firstLine, r.Arity)
 		}
+	}
+	if r.hasHeader(terms) {
+		return fmt.Errorf("%s:%d: this line looks like a header or a title; delete it or, if it is a fact, move it down",
+			r.Source, firstLine)
 	}
 	return nil
 }
 
+// hasHeader reports whether the first tuple has only names, and in some column is at odds with all the several others:
+// a word above numbers, or nothing above something.
+func (r *Relation) hasHeader(terms *graph.Dict) bool {
+	isNumber := func(id graph.ID) bool { return terms.Kind(id) == graph.Literal }
+	if r.Arity == 0 || len(r.Tuples) < 3*r.Arity || slices.ContainsFunc(r.Tuples[:r.Arity], isNumber) {
+		return false
+	}
+	for column := range r.Arity {
+		first := terms.Text(r.Tuples[column])
+		differs := func(id graph.ID) bool {
+			return first == "" && terms.Text(id) != "" || isNumber(id) && strings.ContainsFunc(first, unicode.IsLetter)
+		}
+		at := r.Arity + column
+		for at < len(r.Tuples) && differs(r.Tuples[at]) {
+			at += r.Arity
+		}
+		if at >= len(r.Tuples) {
+			return true
+		}
+	}
+	return false
+}
+
+// unquote undoes the quotes that a spreadsheet puts around a field.
+func unquote(field string) string {
+	if len(field) < 2 || field[0] != '"' || field[len(field)-1] != '"' {
+		return field
+	}
+	return strings.ReplaceAll(field[1:len(field)-1], `""`, `"`)
+}
+
 func internField(terms *graph.Dict, field string, numbers map[string]graph.ID) graph.ID {
 	digits := strings.TrimPrefix(field, "-")
-	if digits == "" || digits[0] < '0' || digits[0] > '9' || len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
+	if digits == "" || digits[0] < '0' || digits[0] > '9' {
 		return terms.Intern(graph.Name, field)
 	}
 	id, ok := numbers[field]

@@ -119,7 +119,7 @@ func TestTables(t *testing.T) {
 			Head: g.Terms.Intern(graph.Name, row[0]), Relation: g.Terms.Intern(graph.Name, row[1]), Tail: g.Terms.Intern(graph.Name, row[2]),
 		})
 	}
-	p := program(t, `child(Y, X) :- father(X, Y), 'born in'(Y, "New York"), age(Y, A), A > 30. father(X, X) :- father(7, X).`)
+	p := program(t, `child(Y, X) :- father(X, Y), 'born in'(Y, "New York"), age(Y, A), A > 30. father(X, X) :- father(7, X), age(007, _).`)
 	for newRelations, want := range map[bool][]string{false: {"'007' father '007'"}, true: {"'007' father '007'", "'007' child '7'", "'007' child '007'"}} {
 		closure := must(rules.Materialize(ctx, p, g, rules.Options{NewRelations: newRelations}))(t)
 		sameSet(t, "new triples", tripleTexts(g, closure.TriplesIn(rules.View{OnlyNew: true})), want)
@@ -130,7 +130,7 @@ func TestTables(t *testing.T) {
 func TestReadFacts(t *testing.T) {
 	dir, g := t.TempDir(), graph.New()
 	if err := os.CopyFS(dir, fstest.MapFS{
-		"p.TSV": {Data: []byte("\ufeff1\t007\r\n\r\n-2.50 \tNew York\r\n12e3\t\r\n")}, "none.facts": {}, "q.csv": {Data: []byte("1,2")},
+		"p.TSV": {Data: []byte("\ufeff1\t007\r\n\r\n-2.50 \t\"New York\"\r\n12e3\t\r\n")}, "none.facts": {}, "q.csv": {Data: []byte("1,2")},
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -141,11 +141,18 @@ func TestReadFacts(t *testing.T) {
 	closure := must(rules.Materialize(ctx, program(t, "r(X, Y) :- p(X, Y), not none(X, Y, X)."), g, rules.Options{Facts: facts}))(t)
 	sameSet(t, "r", texts(g, closure.Tuples("r")), []string{"1 '007'", "-2.50 'New York'", "'12e3' ''"})
 
-	if err := os.WriteFile(filepath.Join(dir, "ragged.tsv"), []byte("a\tb\nc\n"), 0o666); err != nil {
-		t.Fatal(err)
-	}
-	if _, _, err := rules.ReadFacts(dir, g.Terms); err == nil || !strings.Contains(err.Error(), "ragged.tsv:2: this line has 1 field, but line 1 has 2") {
-		t.Errorf("got %v", err)
+	for text, want := range map[string]string{
+		"a\tb\nc\n":                   "bad.tsv:2: this line has 1 field, but line 1 has 2",
+		"who\tage\nann\t41\nbob\t9\n": "bad.tsv:1: this line looks like a header",
+		"Ages\t\nann\t41\nbob\t9\n":   "bad.tsv:1: this line looks like a header or a title",
+		"a\nK\xf6ln\n":                "bad.tsv:2: this line is not UTF-8",
+	} {
+		if err := os.WriteFile(filepath.Join(dir, "bad.tsv"), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, _, err := rules.ReadFacts(dir, g.Terms); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 
@@ -298,6 +305,16 @@ func TestCancellingStopsALongJoin(t *testing.T) {
 	_, err := rules.Materialize(cancelled, p, graph.New(), rules.Options{Progress: func(int) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAbductionNarrowsWhenTooMuchIsAssumable(t *testing.T) {
+	g := graph.New()
+	p := program(t, "linked(X) :- may(X, Y), busy(Y), edge(Y, 2). busy(Y) :- may(_, Y). busy(Y) :- busy(X), may(X, Y), edge(X, Y).")
+	o := rules.AbduceOptions{Options: rules.Options{Facts: edges(g, 300, binaryTree), MaxFacts: 1_000_000}, Assume: []string{"may"}, MaxSize: 1}
+	found := must(rules.Abduce(ctx, p, g, goal(t, "linked(9), busy(_)"), o))(t)
+	if got := fmt.Sprint(found.Hypotheses); got != "[[may('9', '4')] [may('9', '5')]]" || !found.CutByEffort || len(found.Notes) != 1 {
+		t.Errorf("got %s, %+v", got, found)
 	}
 }
 

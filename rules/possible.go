@@ -16,7 +16,10 @@ import (
 // assumed marks the rules and facts that state assumptions.
 var assumed = syntax.Position{File: "assumption"}
 
-const individualPredicate = syntax.KGE + "individual"
+const (
+	individualPredicate = syntax.KGE + "individual"
+	observedPredicate   = syntax.KGE + "observed"
+)
 
 // assumablePatterns returns an atom of distinct variables for each predicate that may be assumed.
 func (a *abducer) assumablePatterns(r *run) ([]syntax.Atom, error) {
@@ -68,43 +71,7 @@ func reads(body []syntax.Literal, predicate string) bool {
 // Only the equalities of the actual world hold, as assuming everything would make everything equal.
 func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []syntax.Atom) (world *run, monotone bool, err error) {
 	x := relaxer{affected: a.affected(actual), monotone: true}
-	relaxed := &Program{}
-	for _, p := range a.program.parts {
-		file := &syntax.File{Prefixes: p.Prefixes}
-		for _, r := range p.Rules {
-			if r.Head != nil && (r.Head.Predicate != rdf.OWL+"sameAs" || r.Name == "eq-sym" || !actual.Equality) {
-				file.Rules = append(file.Rules, x.relax(r)...)
-			}
-		}
-		relaxed.parts = append(relaxed.parts, part{file, p.builtIn})
-	}
-	var goal []engine.Source
-	for _, s := range a.goal {
-		for _, r := range x.relax(*s.Rule) {
-			goal = append(goal, engine.Source{Rule: &r, Goal: true})
-		}
-	}
-	assumptions := &syntax.File{}
-	for _, pattern := range assumable {
-		r := syntax.Rule{Head: &pattern, Body: []syntax.Literal{always()}, Position: assumed}
-		for _, variable := range pattern.Args {
-			r.Body = append(r.Body, syntax.Atom{Predicate: individualPredicate, Args: []syntax.Term{variable}})
-		}
-		assumptions.Rules = append(assumptions.Rules, r)
-		if x.aggregates { // any fact may change an aggregate, so all are made part of some derivation
-			goal = append(goal, engine.Source{Rule: &syntax.Rule{Head: goal[0].Head, Body: []syntax.Literal{pattern}}, Goal: true})
-		}
-	}
-	relaxed.parts = append(relaxed.parts, part{File: assumptions})
-
-	o := a.options.Options
-	equal := Relation{Predicate: rdf.OWL + "sameAs", Arity: 2}
-	for id := range graph.ID(actual.Terms.Len()) {
-		if same := actual.Representative(id); same != id {
-			equal.Tuples = append(equal.Tuples, id, same)
-		}
-	}
-	o.Facts = append(slices.Clip(o.Facts), equal, Relation{Predicate: individualPredicate, Arity: 1, Tuples: a.individuals(actual)})
+	relaxed, goal := x.relaxProgram(a.program, actual.Equality), x.relaxGoal(a.goal, assumable)
 	g := a.graph
 	if x.monotone && slices.ContainsFunc(a.program.parts, func(p part) bool { return p.builtIn != "" }) {
 		// An ontology has many ways to derive what holds anyway. As input, such facts end the search.
@@ -114,16 +81,56 @@ func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []sy
 		}
 		g = &graph.Graph{Terms: g.Terms, Triples: slices.Collect(closure.Triples())}
 	}
-	o.MaxFacts = actual.MaxFacts/4 + 1
-	if world, err = newRun(relaxed, g, o, goalSpec{goal, a.options.Assume}); err != nil {
-		return nil, false, err
+	equal := Relation{Predicate: rdf.OWL + "sameAs", Arity: 2}
+	for id := range graph.ID(actual.Terms.Len()) {
+		if same := actual.Representative(id); same != id {
+			equal.Tuples = append(equal.Tuples, id, same)
+		}
 	}
-	_, err = world.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true})
-	if errors.Is(err, ErrLimit) {
-		err = fmt.Errorf("%w of %d facts that assumptions could bear on the goal; assume fewer predicates, "+
-			"put constants for the goal's variables, or raise --max-facts from %d", ErrLimit, o.MaxFacts, actual.MaxFacts)
+	observed := constantsIn(actual, a.goal)
+	o := a.options.Options
+	o.MaxFacts = actual.searchBudget()
+	o.Facts = append(slices.Clip(o.Facts), equal,
+		Relation{Predicate: individualPredicate, Arity: 1, Tuples: append(a.individuals(actual), observed...)},
+		Relation{Predicate: observedPredicate, Arity: 1, Tuples: observed})
+
+	for _, near := range []bool{false, true} {
+		p := &Program{append(slices.Clip(relaxed), part{File: &syntax.File{Rules: assumptionRules(assumable, near)}})}
+		if world, err = newRun(p, g, o, goalSpec{goal, a.options.Assume}); err != nil {
+			return nil, false, err
+		}
+		if _, err = world.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true}); !errors.Is(err, ErrLimit) {
+			return world, x.monotone, err
+		}
+		if near || len(observed) == 0 {
+			break
+		}
+		a.narrowed = true
+		a.Notes = append(a.Notes, "too many facts could be assumed, so only those with one of the goal's constants are tried")
 	}
-	return world, x.monotone, err
+	return nil, false, fmt.Errorf("%w of %d facts that assumptions could give; assume fewer predicates, "+
+		"put constants for the goal's variables, or raise --max-facts from %d", ErrLimit, o.MaxFacts, actual.MaxFacts)
+}
+
+// assumptionRules returns rules that assume all facts about individuals or, if near, those that have a term of the observation.
+func assumptionRules(assumable []syntax.Atom, near bool) []syntax.Rule {
+	var rules []syntax.Rule
+	for _, pattern := range assumable {
+		r := syntax.Rule{Head: &pattern, Body: []syntax.Literal{always()}, Position: assumed}
+		for i := range pattern.Args {
+			r.Body = append(r.Body, syntax.Atom{Predicate: individualPredicate, Args: pattern.Args[i : i+1]})
+		}
+		if !near || len(pattern.Args) < 2 {
+			rules = append(rules, r)
+			continue
+		}
+		for i := range pattern.Args {
+			narrow := r
+			narrow.Body = append(slices.Clip(r.Body), syntax.Atom{Predicate: observedPredicate, Args: pattern.Args[i : i+1]})
+			rules = append(rules, narrow)
+		}
+	}
+	return rules
 }
 
 // individuals returns the terms that assumed facts may be about: all but those of the schema.
@@ -142,7 +149,12 @@ func (a *abducer) individuals(r *run) []graph.ID {
 	for _, f := range a.options.Facts {
 		ids = append(ids, f.Tuples...)
 	}
-	for _, s := range append(a.program.sources(), a.goal...) {
+	return append(ids, constantsIn(r, a.program.sources())...)
+}
+
+// constantsIn returns the constants in the atoms of the user's rules.
+func constantsIn(r *run, sources []engine.Source) (ids []graph.ID) {
+	for _, s := range sources {
 		for atom := range atomsOf(s.Rule) {
 			for _, t := range atom.Args {
 				if !s.BuiltIn && (t.Kind == syntax.NameTerm || t.Kind == syntax.LiteralTerm) {
@@ -152,76 +164,4 @@ func (a *abducer) individuals(r *run) []graph.ID {
 		}
 	}
 	return ids
-}
-
-// affected returns a test for the predicates that depend on the assumable ones.
-func (a *abducer) affected(r *run) func(predicate string) bool {
-	sources := a.program.sources()
-	// Where some rule ranges over all triples, any part of the graph may depend on any other.
-	generic := slices.ContainsFunc(append(sources, a.goal...), func(s engine.Source) bool {
-		return s.Head != nil && (s.Head.Predicate == "triple" || s.Head.Predicate == rdf.RDF+"type") ||
-			reads(s.Body, "triple") || reads(s.Body, rdf.RDF+"type")
-	})
-	node := func(predicate string) string {
-		if generic && (rdf.IsIRI(predicate) || r.IsLabel(predicate) || r.NewRelations) {
-			return "triple"
-		}
-		return predicate
-	}
-	affected := map[string]bool{}
-	for _, predicate := range a.options.Assume {
-		affected[node(predicate)] = true
-	}
-	for before := 0; before < len(affected); {
-		before = len(affected)
-		for _, s := range sources {
-			for atom := range syntax.Atoms(s.Body) {
-				if s.Head != nil && affected[node(atom.Predicate)] {
-					affected[node(s.Head.Predicate)] = true
-				}
-			}
-		}
-	}
-	return func(predicate string) bool { return affected[node(predicate)] }
-}
-
-// relaxer rewrites rules for the world in which everything is assumed.
-type relaxer struct {
-	affected             func(predicate string) bool
-	monotone, aggregates bool
-}
-
-// relax drops the negations that assumptions can change. For each it adds a copy of the rule that has the
-// atom positively, so that what the atom rests on counts as relevant to the head.
-func (x *relaxer) relax(r syntax.Rule) []syntax.Rule {
-	var negated []syntax.Literal
-	r.Body = slices.DeleteFunc(slices.Clone(r.Body), func(l syntax.Literal) bool {
-		for atom, positive := range syntax.Atoms([]syntax.Literal{l}) {
-			if positive || !x.affected(atom.Predicate) {
-				continue
-			}
-			x.monotone = false
-			if _, isNegation := l.(syntax.Negation); isNegation {
-				negated = append(negated, atom)
-				return true
-			}
-			x.aggregates = true
-		}
-		return false
-	})
-	if len(negated) > 0 {
-		r.Body = append(r.Body, always())
-	}
-	rules := []syntax.Rule{r}
-	for _, atom := range negated {
-		with := r
-		with.Body = append(slices.Clip(r.Body), atom)
-		rules = append(rules, with)
-	}
-	return rules
-}
-
-// always returns a condition that holds. A rule that has it is never taken for an input fact.
-func always() syntax.Literal {
-	return syntax.Comparison{Op: "=", Left: syntax.Name(rdf.RDF + "nil"), Right: syntax.Name(rdf.RDF + "nil")}
 }

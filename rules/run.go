@@ -94,6 +94,10 @@ func newRun(p *Program, g *graph.Graph, o Options, goal goalSpec) (*run, error) 
 			r.notes = append(r.notes, note)
 		}
 	}
+	if more := len(r.notes) - maxNotes; more > 0 {
+		r.notes = append(r.notes[:maxNotes], fmt.Sprintf("and %d more such rules", more))
+	}
+	r.hints = 0
 	for _, s := range goal.rules {
 		if err := r.checkGoal(s, len(goal.assumable) > 0); err != nil {
 			return nil, err

@@ -75,6 +75,8 @@ func (l *lexer) next() {
 		l.kind = numberToken
 		if n, _ = scanNumber(rest); scanWord(rest[n:]) > 0 {
 			l.failf("a name that starts with a digit needs quotes: '%s'", rest[:scanLocal(rest)])
+		} else if hasLeadingZero(rest) {
+			l.kind = nameToken
 		}
 	case rest[0] == '"' || rest[0] == '\'':
 		l.quoted(rest)
@@ -162,7 +164,7 @@ func inWord(r rune) bool {
 
 func isKeyword(word string) bool {
 	switch word {
-	case "not", "NOT", "AND", "mod", "div", "is":
+	case "not", "NOT", "AND", "mod", "div", "is", "PREFIX":
 		return true
 	}
 	return false

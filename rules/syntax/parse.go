@@ -13,8 +13,9 @@ import (
 
 // Limits on one rule, far above what people write.
 const (
-	maxNesting  = 200  // of brackets and operations
-	maxLiterals = 1000 // in a body
+	maxNesting  = 200    // of brackets and operations
+	maxLiterals = 1000   // in a body, and arguments of an atom
+	maxRules    = 10_000 // that one clause with several heads and alternatives stands for
 )
 
 // Parse reads a program. The name stands in error messages.
@@ -164,6 +165,10 @@ func (p *parser) clause(rules []Rule) []Rule {
 	}
 	if !p.accept(".") && !p.onNewLine() {
 		p.expected("a comma, a full stop or a new line")
+	}
+	if len(heads)*len(bodies) > maxRules {
+		p.token = first
+		p.failf("the heads times the alternatives of a clause come to at most %d; split it", maxRules)
 	}
 	for _, rule.Head = range heads {
 		for _, rule.Body = range bodies {
@@ -355,7 +360,9 @@ func (p *parser) terms(beforeColon bool) []Term {
 		if beforeColon {
 			p.splitAtColon()
 		}
-		terms = append(terms, p.expression(0))
+		if terms = append(terms, p.expression(0)); len(terms) > maxLiterals {
+			p.failf("an atom has at most %d arguments", maxLiterals)
+		}
 	}
 	return terms
 }

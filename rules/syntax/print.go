@@ -31,7 +31,7 @@ func (t Term) String() string       { return Prefixes(nil).Format(t) }
 // AppendFact appends the text of a fact, with its full stop.
 func AppendFact(to []byte, predicate string, terms *graph.Dict, tuple []graph.ID) []byte {
 	p := printer{text: to}
-	p.name(predicate)
+	p.predicate(predicate, len(tuple))
 	before := "("
 	for _, id := range tuple {
 		p.write(before)
@@ -79,8 +79,7 @@ func (r Rule) format(p *printer) {
 }
 
 func (a Atom) format(p *printer) {
-	p.name(a.Predicate)
-	if len(a.Args) > 0 {
+	if p.predicate(a.Predicate, len(a.Args)); len(a.Args) > 0 {
 		printList(p, "(", a.Args, ")")
 	}
 }
@@ -150,10 +149,21 @@ func (p *printer) constant(t Term) {
 	}
 }
 
+// predicate writes a name that, before its arguments, cannot be taken for a variable.
+func (p *printer) predicate(name string, arity int) {
+	if arity > 0 && isWord(name) {
+		p.write(name)
+	} else {
+		p.name(name)
+	}
+}
+
+func isWord(text string) bool { return text != "" && scanWord(text) == len(text) && !isKeyword(text) }
+
 func (p *printer) name(text string) {
 	first, _ := utf8.DecodeRuneInString(text)
 	switch {
-	case text != "" && scanWord(text) == len(text) && !startsVariable(first) && !isKeyword(text):
+	case isWord(text) && !startsVariable(first):
 		p.write(text)
 	case strings.HasPrefix(text, "_:") && len(text) > 2 && scanLocal(text[2:]) == len(text)-2:
 		p.write(text)

@@ -29,6 +29,7 @@ var readings = map[string]string{
 	"p(X)\n:- q(X)":                               "p(X) :- q(X).",
 	"p(a)\n  :- q(a),\n r\ns":                     "p(a) :- q(a), r. s.",
 	"p(a) :-\r\np(b) :-\r\n":                      "p(a). p(b).",
+	"P(007, 0.07, '7')":                           "P('007', 0.07, '7').",
 	"p(X) :-\nq(X)":                               "p(X) :- q(X).",
 	"/* a\nb */ p(1).p(2.5). % c\rp(-3e2)":        "p(1). p(2.5). p(-3e2).",
 	"[r-1] a, b :- c; d.":                         "[r-1] a :- c. [r-1] a :- d. [r-1] b :- c. [r-1] b :- d.",
@@ -38,7 +39,7 @@ var readings = map[string]string{
 	`p('it\'s', "a\tb"@EN, "1"^^xsd:int, 'not')`:  `p('it\'s', "a\tb"@en, "1"^^xsd:int, 'not').`,
 	"p(N) :- N=count{X,Y:q(X,Y)}, not(r(N)), !s":  "p(N) :- N = count{X, Y : q(X, Y)}, not r(N), not s.",
 	"p(X) :- l(L), each{M in L:rdf:type(X, M)}":   "p(X) :- l(L), each{M in L : rdf:type(X, M)}.",
-	"größe(Ärger, ünd) :- _rel(Ärger), ?x = _:b1": "größe(Ärger, ünd) :- '_rel'(Ärger), ?x = _:b1.",
+	"größe(Ärger, ünd) :- _rel(Ärger), ?x = _:b1": "größe(Ärger, ünd) :- _rel(Ärger), ?x = _:b1.",
 }
 
 func TestReadings(t *testing.T) {

@@ -129,6 +129,7 @@ func Typed(lexical, datatype string) Term {
 }
 
 // Number returns the number that text spells, such as 7, -2.5 or 1e9, if it spells one.
+// With a leading zero, as in 007, it is a label and no number.
 func Number(text string) (Term, bool) {
 	datatype := numberType(text)
 	if datatype == "" {
@@ -145,10 +146,14 @@ func Numeral(literal string) (string, bool) {
 
 func numberType(text string) string {
 	digits := strings.TrimPrefix(text, "-")
-	if n, datatype := scanNumber(digits); n == len(digits) {
+	if n, datatype := scanNumber(digits); n == len(digits) && !hasLeadingZero(digits) {
 		return datatype
 	}
 	return ""
+}
+
+func hasLeadingZero(digits string) bool {
+	return len(digits) > 1 && digits[0] == '0' && isDigit(digits[1])
 }
 
 // Constant returns a term of a dictionary. A blank node becomes a name that starts with "_:".

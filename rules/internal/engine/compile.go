@@ -142,17 +142,13 @@ func (c *compiler) body(source []syntax.Literal, visible scope) []literal {
 func (c *compiler) positive(predicate string, args []term) literal {
 	if name, ok := strings.CutPrefix(predicate, syntax.KGE); ok {
 		switch {
-		case name == "path" && len(args) == 3:
+		case name == "path":
 			return literal{kind: path, right: expression{term: args[0]}, atom: atom{args: args[1:]}}
-		case builtInTests[name] != nil && len(args) > 0:
+		case builtInTests[name] != nil:
 			return literal{kind: builtInTest, op: name, atom: atom{args: args}}
 		}
 	}
-	a := c.atomOf(predicate, args)
-	if !a.isOpen() && a.relation.Arity() != len(a.args) {
-		c.failf("%s takes %d arguments", syntax.Name(predicate), a.relation.Arity())
-	}
-	return holds(a)
+	return holds(c.atomOf(predicate, args))
 }
 
 // shared returns the variables of an outer scope that a literal uses inside its braces.

@@ -31,21 +31,6 @@ func orderOf(order int, ordered bool) orders {
 	return 1 << (order + 1)
 }
 
-// builtInTests are the conditions on one or two terms that rule sets find under the kge: prefix.
-var builtInTests = map[string]func(t *value.Table, a, b graph.ID) bool{
-	"differentValues": (*value.Table).Differ,
-	"distinct":        func(_ *value.Table, a, b graph.ID) bool { return a != b },
-	"resource":        func(t *value.Table, a, _ graph.ID) bool { return !t.IsLiteral(a) },
-	"inDatatype": func(t *value.Table, a, b graph.ID) bool {
-		in, _ := t.InDatatype(a, b)
-		return in
-	},
-	"outsideDatatype": func(t *value.Table, a, b graph.ID) bool {
-		in, known := t.InDatatype(a, b)
-		return known && !in
-	},
-}
-
 func (w *worker) test(s *step) bool {
 	return builtInTests[s.op](w.Values, w.value(s.args[0]), w.value(s.args[len(s.args)-1])) && s.next.run(w, s.next)
 }

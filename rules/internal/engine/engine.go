@@ -160,6 +160,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		e.specialise(r)
 	}
 	e.unstarted = nil
+	defer func() { e.scratch = scratch{} }()
 	for {
 		if err := e.settle(); err != nil {
 			return err

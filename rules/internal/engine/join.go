@@ -87,7 +87,8 @@ func (w *worker) execute(ctx context.Context, t *task, output []graph.ID) (_ []g
 	} else {
 		t.plan.first.run(w, t.plan.first)
 	}
-	return w.output, nil
+	output, w.output = w.output, nil
+	return output, nil
 }
 
 func (w *worker) value(t term) graph.ID {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"example.com/kge/graph"
-	"example.com/kge/rdf"
 	"example.com/kge/rules/internal/store"
 	"example.com/kge/rules/syntax"
 )
@@ -118,7 +117,7 @@ func (e *Engine) addIfFact(s Source) bool {
 	return true
 }
 
-// Constant returns the id of a constant. A string that the input has only as a table's label means that label.
+// Constant returns the id of a constant. A string or number that the input has only as a table's label means that label.
 func (e *Engine) Constant(t syntax.Term) graph.ID {
 	if t.Kind == syntax.NameTerm {
 		if id, ok := e.Terms.Lookup(graph.Blank, t.Text); ok {
@@ -126,37 +125,12 @@ func (e *Engine) Constant(t syntax.Term) graph.ID {
 		}
 		return e.name(t.Text)
 	}
-	if _, known := e.Terms.Lookup(graph.Literal, t.Text); !known && strings.HasSuffix(t.Text, `"`) {
-		label := t.Text[1 : len(t.Text)-1]
-		if id, ok := e.Terms.Lookup(graph.Name, label); ok && int(id) < e.inputTerms && !strings.Contains(label, "://") {
+	if _, known := e.Terms.Lookup(graph.Literal, t.Text); !known {
+		label, isNumber := syntax.Numeral(t.Text)
+		isLabel := isNumber || strings.HasSuffix(t.Text, `"`) && !strings.Contains(label, "://")
+		if id, ok := e.Terms.Lookup(graph.Name, label); ok && isLabel && int(id) < e.inputTerms {
 			return e.Values.Canonical(id)
 		}
 	}
 	return e.Values.Intern(graph.Literal, t.Text)
-}
-
-// fillBuiltIn gives a built-in relation about terms its rows, when a rule first names it.
-func (e *Engine) fillBuiltIn(r *relation, name string) {
-	addTerms := func(kind graph.Kind, prefix string) {
-		for id := range graph.ID(e.inputTerms) {
-			if e.Terms.Kind(id) == kind && strings.HasPrefix(e.Terms.Text(id), prefix) {
-				e.insert(r, e.Values.Canonical(id))
-			}
-		}
-	}
-	switch name {
-	case "literal":
-		addTerms(graph.Literal, "")
-	case "blank":
-		addTerms(graph.Blank, "")
-	case "membershipProperty":
-		addTerms(graph.Name, rdf.RDF+"_")
-	case "illTyped":
-		for _, id := range e.Values.IllTyped {
-			e.insert(r, id)
-		}
-	default:
-		return
-	}
-	r.ofTerms = true
 }

@@ -99,6 +99,8 @@ func (s shower) atom(a atom) syntax.Atom {
 	switch {
 	case r.kind == helper:
 		shown.Predicate = s.names.name(r)
+	case r.kind == class && s.Terms.Kind(r.selector) != graph.Name:
+		return syntax.Atom{Predicate: s.Terms.Text(s.rdfType), Args: append(shown.Args, s.term(term(r.selector)))}
 	case r.inGraph() && s.Terms.Kind(r.selector) != graph.Name:
 		return syntax.Atom{Predicate: "triple", Args: s.terms(s.open(a).args)}
 	}
