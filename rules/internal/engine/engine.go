@@ -7,7 +7,8 @@
 //	specialise  a rule with a variable property or class becomes one rule for each that the schema names
 //	demand      going backward, a rule waits until its head is asked for, and is rewritten for what is asked
 //	instance    the rule starts to run, and remembers how much of each relation it has seen
-//	plan, join  the unseen rows are joined with the rest, in an order chosen from the relations' sizes
+//	plan        its atoms get an order, chosen from the relations' sizes, and steps makes that a chain
+//	join        the chain joins the unseen rows with the rest
 //	round       threads share the joins; their results are added in a fixed order
 //
 // Every stage is incremental: a derived schema triple, list or equality adds rules to a running engine.

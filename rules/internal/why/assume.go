@@ -2,6 +2,7 @@ package why
 
 import (
 	"context"
+	"encoding/binary"
 	"slices"
 
 	"example.com/kge/rules/internal/engine"
@@ -60,63 +61,102 @@ func NewSupports(ctx context.Context, e *engine.Engine, f engine.Fact, assumes f
 // Minimal returns the minimal sets, of at most the given size, from which the fact follows.
 // It also reports whether a larger set was passed over, which may have been minimal too.
 func (s *Supports) Minimal(ctx context.Context, size int) (sets []Assumptions, larger bool, err error) {
-	type news struct {
-		node *Node
-		set  Assumptions
-	}
-	// Sets are settled smallest first, so one that holds no settled set of its node is minimal.
-	queues := make([][]news, size+1)
-	root := s.nodes[0]
-	covered := func(n *Node, set Assumptions) bool {
-		s.effort -= 8 + len(n.label)
-		return slices.ContainsFunc(n.label, func(known Assumptions) bool { return known.Within(set) })
-	}
-	var tooLarge []news
-	var combine func(to *Node, premises []*Node, skip *Node, set Assumptions)
-	combine = func(to *Node, premises []*Node, skip *Node, set Assumptions) {
-		switch {
-		case s.effort <= 0 || covered(to, set):
-		case len(premises) == 0 && len(set) <= size:
-			queues[len(set)] = append(queues[len(set)], news{to, set})
-		case len(set) > size:
-			if !slices.ContainsFunc(premises, func(n *Node) bool { return len(n.label) == 0 }) {
-				tooLarge = append(tooLarge, news{to, set})
-			}
-		case premises[0] == skip:
-			combine(to, premises[1:], skip, set)
-		default:
-			for _, other := range premises[0].label {
-				combine(to, premises[1:], skip, set.union(other))
-			}
-		}
-	}
+	l := labelling{Supports: s, queues: make([][]support, size+1), settled: map[supportKey]bool{}}
 	number := int32(0)
 	for _, n := range s.nodes {
 		n.label = nil
 		if n.Input || slices.ContainsFunc(n.steps, func(step *Step) bool { return len(step.From) == 0 }) {
-			combine(n, nil, nil, nil)
+			l.queues[0] = append(l.queues[0], support{n, nil})
 		}
 		if n.assumable {
-			combine(n, nil, nil, Assumptions{number})
+			l.queues[1] = append(l.queues[1], support{n, Assumptions{number}})
 			number++
 		}
 	}
-	for at := range queues {
-		for i := 0; i < len(queues[at]) && s.effort > 0; i++ {
+	for at := range l.queues {
+		for i := 0; i < len(l.queues[at]) && s.effort > 0; i++ {
 			if err := ctx.Err(); err != nil {
 				return nil, false, err
 			}
-			if n, set := queues[at][i].node, queues[at][i].set; !covered(n, set) && !covered(root, set) {
-				n.label = append(n.label, set)
-				for _, step := range n.uses {
-					combine(step.to, step.From, n, set)
+			if next := l.queues[at][i]; l.isNeeded(next) {
+				next.node.label, l.settled[keyOf(next.node, next.set, -1)] = append(next.node.label, next.set), true
+				for _, step := range next.node.uses {
+					l.combine(support{step.to, next.set}, step.From)
 				}
 			}
 		}
 	}
 	s.Cut = s.Cut || s.effort <= 0
-	larger = slices.ContainsFunc(tooLarge, func(t news) bool { return !covered(t.node, t.set) && !covered(root, t.set) })
-	return root.label, larger, nil
+	return s.nodes[0].label, slices.ContainsFunc(l.outgrown, l.isNeeded), nil
+}
+
+// labelling gives each node its minimal sets. It settles the smallest first, so a set that holds
+// no settled set of its node is minimal.
+type labelling struct {
+	*Supports
+	queues   [][]support // by size
+	settled  map[supportKey]bool
+	outgrown []support // that would need more than the largest size
+}
+
+// support says that a node follows from a set.
+type support struct {
+	node *Node
+	set  Assumptions
+}
+
+type supportKey struct {
+	node *Node
+	set  string
+}
+
+// keyOf returns the key of those members of a set whose bits are set in part.
+func keyOf(n *Node, set Assumptions, part int) supportKey {
+	packed := make([]byte, 0, 32)
+	for i, number := range set {
+		if part>>i&1 != 0 {
+			packed = binary.LittleEndian.AppendUint32(packed, uint32(number))
+		}
+	}
+	return supportKey{n, string(packed)}
+}
+
+// follows reports whether a node is known to follow from a set. It reads the node's sets, or looks up the subsets if those are fewer.
+func (l *labelling) follows(n *Node, set Assumptions) bool {
+	if subsets := 1 << min(len(set), 30); 4*subsets < len(n.label) {
+		l.effort -= 4 * subsets
+		for part := range subsets {
+			if l.settled[keyOf(n, set, part)] {
+				return true
+			}
+		}
+		return false
+	}
+	l.effort -= 4 + len(n.label)
+	return slices.ContainsFunc(n.label, func(known Assumptions) bool { return known.Within(set) })
+}
+
+func (l *labelling) isNeeded(s support) bool {
+	return !l.follows(s.node, s.set) && !l.follows(l.nodes[0], s.set)
+}
+
+// combine extends a set in every way that makes the premises follow.
+func (l *labelling) combine(s support, premises []*Node) {
+	size := len(l.queues) - 1
+	for len(premises) > 0 && l.follows(premises[0], s.set) {
+		premises = premises[1:]
+	}
+	switch {
+	case l.effort <= 0 || l.follows(s.node, s.set) || slices.ContainsFunc(premises, func(n *Node) bool { return len(n.label) == 0 }):
+	case len(premises) == 0 && len(s.set) <= size:
+		l.queues[len(s.set)] = append(l.queues[len(s.set)], s)
+	case len(s.set) >= size:
+		l.outgrown = append(l.outgrown, s)
+	default:
+		for _, other := range premises[0].label {
+			l.combine(support{s.node, s.set.union(other)}, premises[1:])
+		}
+	}
 }
 
 // Subsets returns up to limit sets of a size, out of so many facts, that hold none of the known sets.
