@@ -86,7 +86,9 @@ var toyTriples = randomTriples(1, 40, toyEntities, toyRelations)
 // defaults, not the model's.
 func start(t testing.TB, model embed.Model, config embed.Config, entities, relations int, data embed.Data, threads int) (*embed.Embedding, *embed.Trainer) {
 	t.Helper()
+	limit := config.CrowdLimit
 	config = embed.Suggest(withScorer{Model: model}, config, embed.GraphSize{Entities: entities, Relations: relations, Triples: len(data.Triples)})
+	config.CrowdLimit = limit
 	e, err := embed.New(model, config, entities, relations)
 	if err != nil {
 		t.Fatal(err)

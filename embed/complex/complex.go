@@ -30,4 +30,4 @@ func (Model) NewScorer(e *embed.Embedding) embed.Scorer {
 }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestBilinear(c, size, 2) }
+func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestBilinear(c, size) }

@@ -4,6 +4,8 @@
 package distmult
 
 import (
+	"cmp"
+
 	"example.com/kge/embed"
 	"example.com/kge/embed/internal/factored"
 	"example.com/kge/internal/kernel"
@@ -29,4 +31,7 @@ func (Model) NewScorer(e *embed.Embedding) embed.Scorer {
 }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestBilinear(c, size, 1) }
+func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
+	c.Dim = cmp.Or(c.Dim, 256)
+	factored.SuggestBilinear(c, size)
+}

@@ -7,6 +7,8 @@
 package rotate
 
 import (
+	"cmp"
+
 	"example.com/kge/embed"
 	"example.com/kge/embed/internal/factored"
 	"example.com/kge/graph"
@@ -38,4 +40,7 @@ func (Model) Constrain(e *embed.Embedding, relations []graph.ID) {
 }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestBilinear(c, size, 2) }
+func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
+	factored.SuggestSharing(c, 128, size)
+	c.Loss, c.Optimizer = cmp.Or(c.Loss, embed.SelfAdversarial), cmp.Or(c.Optimizer, embed.Adam)
+}

@@ -28,4 +28,4 @@ func (Model) NewScorer(e *embed.Embedding) embed.Scorer {
 }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestTranslation(c, size) }
+func (Model) Suggest(c *embed.Config, _ embed.GraphSize) { factored.SuggestTranslation(c) }

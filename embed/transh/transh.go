@@ -43,7 +43,7 @@ func (Model) NewScorer(e *embed.Embedding) embed.Scorer {
 func (Model) Projects() bool { return true }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestTranslation(c, size) }
+func (Model) Suggest(c *embed.Config, _ embed.GraphSize) { factored.SuggestTranslation(c) }
 
 // Constrain implements [embed.Constrainer].
 func (Model) Constrain(e *embed.Embedding, relations []graph.ID) {

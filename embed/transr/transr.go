@@ -52,7 +52,9 @@ func (Model) Projects() bool { return true }
 func (Model) Base() embed.Model { return transe.Model{} }
 
 // Suggest implements [embed.Suggester].
-func (Model) Suggest(c *embed.Config, size embed.GraphSize) { factored.SuggestTranslation(c, size) }
+func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
+	factored.SuggestTranslation(c)
+}
 
 type linearMap struct {
 	matrices          *embed.Table

@@ -6,6 +6,37 @@ import (
 	"example.com/kge/embed"
 )
 
-func SuggestTranslation(c *embed.Config, size embed.GraphSize) { c.Norm = cmp.Or(c.Norm, embed.L1) }
+// SuggestTranslation gives the defaults that TransE, TransH and TransR share.
+func SuggestTranslation(c *embed.Config) {
+	c.Norm = cmp.Or(c.Norm, embed.L1)
+	if c.Loss != "" && c.Loss != embed.MarginLoss && c.Penalty == 0 {
+		c.Unconstrained = true // a softmax wants distances that unit vectors cannot reach
+	}
+}
 
-func SuggestBilinear(c *embed.Config, size embed.GraphSize, floats int) {}
+// SuggestSharing shares negatives, unless so few are asked for that each triple may have its own.
+func SuggestSharing(c *embed.Config, negatives int, size embed.GraphSize) {
+	switch {
+	case c.NegativeMode != "":
+	case c.Negatives == 0 && size.Entities <= negatives:
+		c.NegativeMode = embed.AllEntities
+	case c.Negatives == 0 || c.Negatives >= 32:
+		c.NegativeMode = embed.SharedNegatives
+	}
+	if c.NegativeMode == embed.SharedNegatives {
+		c.Negatives = cmp.Or(c.Negatives, negatives)
+	}
+}
+
+// SuggestBilinear gives the defaults that DistMult and ComplEx share, after Lacroix et al. 2018.
+func SuggestBilinear(c *embed.Config, size embed.GraphSize) {
+	SuggestSharing(c, 1024, size)
+	c.Loss, c.Optimizer = cmp.Or(c.Loss, embed.CrossEntropy), cmp.Or(c.Optimizer, embed.Adagrad)
+	c.Reciprocal, c.InitLength = true, cmp.Or(c.InitLength, 0.05)
+	if c.L2 == 0 {
+		c.N3 = cmp.Or(c.N3, 0.05)
+	}
+	if c.Loss != embed.CrossEntropy {
+		c.Margin = cmp.Or(c.Margin, 1)
+	}
+}
