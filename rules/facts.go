@@ -36,6 +36,7 @@ func ReadFacts(dir string, terms *graph.Dict) (facts []Relation, notes []string,
 	if err != nil {
 		return nil, nil, err
 	}
+	fields := &fieldReader{terms: terms}
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		if slices.Contains([]string{".gz", ".zst", ".bz2"}, strings.ToLower(filepath.Ext(name))) {
@@ -47,7 +48,7 @@ func ReadFacts(dir string, terms *graph.Dict) (facts []Relation, notes []string,
 			notes = append(notes, fmt.Sprintf("%s is not read: facts come from tab-separated .tsv files", path))
 		case extension == ".tsv" || extension == ".facts":
 			r := Relation{Predicate: strings.TrimSuffix(name, filepath.Ext(name)), Source: path}
-			if err := r.read(terms); err != nil {
+			if err := r.read(fields); err != nil {
 				return nil, nil, err
 			}
 			facts = append(facts, r)
@@ -59,7 +60,7 @@ func ReadFacts(dir string, terms *graph.Dict) (facts []Relation, notes []string,
 	return facts, notes, nil
 }
 
-func (r *Relation) read(terms *graph.Dict) error {
+func (r *Relation) read(fields *fieldReader) error {
 	text, err := ReadText(r.Source)
 	if err != nil {
 		return err
@@ -68,28 +69,30 @@ func (r *Relation) read(terms *graph.Dict) error {
 	if !strings.Contains(text, lineEnd) {
 		lineEnd = "\r"
 	}
+	if !utf8.ValidString(text) {
+		valid := strings.IndexRune(text, utf8.RuneError)
+		return fmt.Errorf("%s:%d: this line is not UTF-8; save the file in that encoding", r.Source, 1+strings.Count(text[:valid], lineEnd))
+	}
 	number, firstLine := 0, 0
-	numerals := map[string]graph.ID{} // whose terms are costly to spell out
 	for line := range strings.SplitSeq(text, lineEnd) {
 		if number++; strings.TrimSpace(line) == "" {
 			continue
 		}
-		if !utf8.ValidString(line) {
-			return fmt.Errorf("%s:%d: this line is not UTF-8; save the file in that encoding", r.Source, number)
-		}
 		before := len(r.Tuples)
-		r.Tuples = grow.By(r.Tuples, r.Arity)
-		for field := range strings.SplitSeq(strings.TrimSuffix(line, "\r"), "\t") {
-			r.Tuples = append(r.Tuples, internField(terms, unquote(strings.Trim(field, " ")), numerals))
+		for more := true; more; {
+			var id graph.ID
+			id, line, more = fields.next(line)
+			r.Tuples = append(r.Tuples, id)
 		}
 		if arity := len(r.Tuples) - before; r.Arity == 0 {
 			r.Arity, firstLine = arity, number
+			r.Tuples = grow.By(r.Tuples, min(arity*strings.Count(text, lineEnd), len(text)))
 		} else if arity != r.Arity {
 			return fmt.Errorf("%s:%d: this line has %s, but line %d has %d; each line is one fact, with one tab between fields",
 				r.Source, number, counted(arity, "field", "fields"), firstLine, r.Arity)
 		}
 	}
-	if r.hasHeader(terms) {
+	if r.hasHeader(fields.terms) {
 		return fmt.Errorf("%s:%d: this line looks like a header or a title; delete it or, if it is a fact, move it down",
 			r.Source, firstLine)
 	}
@@ -127,20 +130,38 @@ func unquote(field string) string {
 	return strings.ReplaceAll(field[1:len(field)-1], `""`, `"`)
 }
 
-func internField(terms *graph.Dict, field string, numbers map[string]graph.ID) graph.ID {
-	digits := strings.TrimPrefix(field, "-")
-	if digits == "" || digits[0] < '0' || digits[0] > '9' {
-		return terms.Intern(graph.Name, field)
+// fieldReader interns the fields of lines.
+type fieldReader struct {
+	terms *graph.Dict
+	// small holds the ids, plus one, of the small whole numbers seen so far. They are the bulk of large
+	// fact files, and their terms are costly to spell out.
+	small []graph.ID
+}
+
+// next interns the first field of a line, and returns the rest of the line if there is more.
+func (f *fieldReader) next(line string) (id graph.ID, rest string, more bool) {
+	number, end := 0, 0
+	for ; end < min(len(line), 7) && line[end]-'0' <= 9; end++ {
+		number = 10*number + int(line[end]-'0')
 	}
-	id, ok := numbers[field]
-	if !ok {
-		// With an exponent, 12e3 is likelier a code than a number.
-		if number, ok := syntax.Number(field); ok && (!strings.ContainsAny(digits, "eE") || strings.ContainsAny(digits, ".+-")) {
-			id = terms.Intern(graph.Literal, number.Text)
-		} else {
-			id = terms.Intern(graph.Name, field)
-		}
-		numbers[field] = id
+	if rest = line[end:]; end == 0 || end > 1 && line[0] == '0' || rest != "" && rest != "\r" && rest[0] != '\t' {
+		field, rest, more := strings.Cut(line, "\t")
+		return f.intern(unquote(strings.Trim(field, " \r"))), rest, more
 	}
-	return id
+	if number >= len(f.small) {
+		f.small = grow.By(f.small, number+1-len(f.small))[:number+1]
+	}
+	if f.small[number] == 0 {
+		f.small[number] = f.intern(line[:end]) + 1
+	}
+	rest, more = strings.CutPrefix(rest, "\t")
+	return f.small[number] - 1, rest, more
+}
+
+func (f *fieldReader) intern(field string) graph.ID {
+	// With only an exponent, 12e3 is likelier a code than a number.
+	if number, ok := syntax.Number(field); ok && (!strings.ContainsAny(field, "eE") || strings.ContainsAny(field[1:], ".+-")) {
+		return f.terms.Intern(graph.Literal, number.Text)
+	}
+	return f.terms.Intern(graph.Name, field)
 }

@@ -21,6 +21,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"example.com/kge/internal/ingest"
 	"example.com/kge/internal/suggest"
@@ -87,11 +88,14 @@ func ReadText(path string) (string, error) {
 	if err != nil {
 		return "", ingest.InFile(path, err)
 	}
-	text, err := io.ReadAll(in)
-	if err != nil {
+	var text strings.Builder
+	if info, err := file.Stat(); err == nil {
+		text.Grow(int(info.Size()))
+	}
+	if _, err := io.Copy(&text, in); err != nil {
 		return "", ingest.InFile(path, err)
 	}
-	return string(text), nil
+	return text.String(), nil
 }
 
 func builtInPart(name string) part {

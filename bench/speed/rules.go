@@ -41,6 +41,11 @@ func timeDatalog(b *bench) error {
 				"UNION SELECT e.a, f.a FROM r JOIN edge e ON e.b = r.x JOIN edge f ON f.b = r.y",
 			4094, func(i int) (int, int) { return i + 2, (i + 2) / 2 },
 		},
+		{
+			"Paths of two edges, sparse random graph", "r(X, Z) :- edge(X, Y), edge(Y, Z).\n",
+			"SELECT DISTINCT e.a, f.b FROM edge e JOIN edge f ON e.b = f.a",
+			2_000_000, func(int) (int, int) { return random.IntN(500_000), random.IntN(500_000) },
+		},
 	} {
 		if !b.wants(work.name) {
 			continue

@@ -53,6 +53,8 @@ type worker struct {
 	emitted *store.Set
 	repeats map[*step]*store.Set
 	results map[*step]map[string]result // of aggregates, by the values of their outer variables
+	queues  []queue
+	warmth  uint32
 	group   *group
 	// effort and collected count the rows read and the tuples aggregated.
 	effort, collected int
@@ -81,11 +83,19 @@ func (w *worker) execute(ctx context.Context, t *task, output []graph.ID) (_ []g
 	if w.key == nil {
 		w.key = make([]graph.ID, 0, 32)
 	}
-	clear(w.repeats)
+	if !t.plan.computes { // one thread runs all such tasks, so what it remembers does not depend on threads
+		clear(w.repeats)
+	}
+	for len(w.queues) < len(t.plan.queues) {
+		w.queues = append(w.queues, queue{})
+	}
 	if t.rows.len() > 0 {
 		w.scanRows(t.plan.first, t.rows)
 	} else {
 		t.plan.first.run(w, t.plan.first)
+	}
+	for _, s := range t.plan.queues {
+		w.drain(s)
 	}
 	output, w.output = w.output, nil
 	return output, nil

@@ -91,6 +91,7 @@ func (e *Engine) AddFacts(predicate string, arity int, tuples []graph.ID) {
 	for i, id := range tuples {
 		batch[i] = e.Values.Canonical(id)
 	}
+	r.Reserve(len(batch) / arity)
 	r.AddAll([][]graph.ID{batch}, e.Threads)
 	r.given = r.Len()
 	e.touch(r)

@@ -63,12 +63,29 @@ func (e *Engine) round(ctx context.Context, instances []*instance) error {
 		if err := e.addResults(tasks[:done]); err != nil {
 			return err
 		}
+		e.expectMore(tasks[:done], tasks[done:])
 		tasks = tasks[done:]
 	}
 	for _, w := range e.workers {
 		w.results = nil
+		clear(w.repeats)
 	}
 	return nil
+}
+
+// expectMore makes room for the rest of a plan's tasks, after a wave of them in which nearly all was new.
+func (e *Engine) expectMore(done, rest []task) {
+	if len(e.additions) != 1 || len(rest) == 0 || done[0].plan != rest[0].plan {
+		return
+	}
+	more := slices.IndexFunc(rest, func(t task) bool { return t.plan != rest[0].plan })
+	if more < 0 {
+		more = len(rest)
+	}
+	a := &e.additions[0]
+	if added := a.to.Len() - a.before; 100*added*a.to.Arity() >= 99*a.ids {
+		a.to.Expect(added*more/len(done), e.Threads)
+	}
 }
 
 func (e *Engine) threadsFor(cost float64) int {

@@ -11,6 +11,8 @@ type plan struct {
 	first *step
 	// reads lists the steps that read rows, those inside aggregates too.
 	reads []*step
+	// queues lists the steps that hold bindings back, which the end of a task must drain.
+	queues []*step
 	// costPerRow is the expected work for each row that the first step scans.
 	costPerRow float64
 	computes   bool
@@ -62,6 +64,7 @@ func (p *planner) steps(made *plan, o order, given variableSet, last *step) *ste
 	}
 
 	bound := slices.Clone(given)
+	outermost := p.spans != nil
 	var chain []*step
 	forgotten := false // whether a variable that took several values has died since the last step that drops repeats
 	for position, c := range o.choices {
@@ -73,16 +76,21 @@ func (p *planner) steps(made *plan, o order, given variableSet, last *step) *ste
 			p.compute(made, s, c, bound)
 			s.guards = p.guards(o.choices[position+1:], bound)
 		}
-		l.eachTerm(bound.add)
-		chain = append(chain, s)
-
-		if !slices.Contains(given, true) && !p.blind && position > 0 && len(s.binds) > 0 {
-			forgotten = forgotten || slices.ContainsFunc(l.args, func(t term) bool { return t.isVariable() && lastUse[t.number()] == position })
-			live := slices.DeleteFunc(bound.terms(), func(t term) bool { return lastUse[t.number()] <= position })
-			if forgotten && len(live) > 0 && p.branchesAfter(o, position, bound) {
+		if outermost && position > 0 {
+			live := slices.DeleteFunc(bound.terms(), func(t term) bool { return lastUse[t.number()] < position })
+			if forgotten && len(live) > 0 && (l.kind == aggregate || position > 1 && p.branches(o, position, bound)) {
 				chain, forgotten = append(chain, &step{run: (*worker).dropRepeats, key: live}), false
 			}
+			if target := warmed(s); target != nil && bound.coversAll(target.key) && o.choices[position-1].rows > uncachedRows/16 &&
+				!slices.ContainsFunc(chain, func(s *step) bool { return s.untilAnswer && len(s.binds) > 0 }) {
+				chain = append(chain, &step{run: (*worker).enqueue, key: bound.terms(), inner: target, at: len(made.queues)})
+				made.queues = append(made.queues, chain[len(chain)-1])
+			}
 		}
+		forgotten = forgotten || len(s.binds) > 0 && !s.untilMatch &&
+			slices.ContainsFunc(l.args, func(t term) bool { return t.isVariable() && lastUse[t.number()] == position })
+		l.eachTerm(bound.add)
+		chain = append(chain, s)
 	}
 	for _, s := range slices.Backward(chain) {
 		s.next, last = last, s
@@ -90,12 +98,12 @@ func (p *planner) steps(made *plan, o order, given variableSet, last *step) *ste
 	return last
 }
 
-// branchesAfter reports whether the rest of an order is costly enough to be worth not repeating.
-func (p *planner) branchesAfter(o order, position int, bound variableSet) bool {
+// branches reports whether an order, from some position on, is costly enough to be worth not repeating.
+func (p *planner) branches(o order, position int, bound variableSet) bool {
 	joins := 0
-	for _, c := range o.choices[position+1:] {
+	for _, c := range o.choices[position:] {
 		if l := &p.body[c.at]; l.kind == positive && !bound.coversAll(l.args) {
-			if joins++; joins > 2 || c.rows > 8*o.choices[position].rows {
+			if joins++; joins > 2 || c.rows > 8*o.choices[position-1].rows {
 				return true
 			}
 		}

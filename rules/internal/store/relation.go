@@ -123,6 +123,20 @@ func (r *Relation) Reserve(tuples int) {
 	}
 }
 
+// Expect makes room for about so many more tuples, if they will be as sparse as those so far and would
+// take several steps of growth.
+func (r *Relation) Expect(tuples, threads int) {
+	if len(r.set.shards) == 1 {
+		return
+	}
+	growth := min(8, 1+float64(tuples)/float64(r.rows))
+	Parallel(threads, len(r.set.shards), func(_, i int) {
+		if t := &r.set.shards[i]; t.tuples < 2*t.used && growth*float64(t.used) > 1.5*float64(t.slots) {
+			t.resize(int(1.45*growth*float64(t.used)), r.arity, r.arity+1)
+		}
+	})
+}
+
 // Writers returns how many of the threads can share the adding of so many tuples.
 func (r *Relation) Writers(tuples, threads int) int {
 	if r.set.splitIfLarge(); tuples < 1<<14 {

@@ -65,6 +65,7 @@ func (t *table) grow(keyWidth, width int) {
 func (t *table) resize(slots, keyWidth, width int) {
 	old := t.words
 	*t = table{words: grow.Make[uint32](slots * width), slots: slots}
+	clear(t.words) // a fresh page that is first read and then written faults twice
 	for ; len(old) > 0; old = old[width:] {
 		if old[width-1] != 0 {
 			t.place(hashWords(old[:keyWidth]), old[:width])

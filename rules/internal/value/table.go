@@ -18,6 +18,7 @@ type Table struct {
 	terms       *graph.Dict
 	entryOf     []uint32 // for each term, its place in entries; 0 for plain strings and most names
 	entries     []entry
+	small       []graph.ID // the literals of the smaller whole numbers, plus one
 	integers    map[int64]graph.ID
 	others      map[identity]graph.ID
 	hasNumerals bool // among the names
@@ -29,9 +30,19 @@ type Table struct {
 	IllTyped []graph.ID
 }
 
+// entry is a term's value. Most are small integers, which need no more than the entry itself.
 type entry struct {
-	value
+	space     space
 	canonical graph.ID
+	whole     int64
+	other     *value
+}
+
+func (e *entry) value() value {
+	if e.other != nil {
+		return *e.other
+	}
+	return value{space: e.space, number: Int(e.whole)}
 }
 
 type identity struct {
@@ -56,10 +67,15 @@ func NewTable(terms *graph.Dict) *Table {
 	return t
 }
 
+const integerSuffix = `"^^<` + rdf.XSD + "integer>"
+
 func (t *Table) read(id graph.ID) {
 	text := t.terms.Text(id)
 	if t.IsLiteral(id) {
-		if strings.HasSuffix(text, ">") {
+		if lexical, ok := strings.CutSuffix(strings.TrimPrefix(text, `"`), integerSuffix); ok && len(lexical) < 19 && isDecimal(lexical) && !strings.Contains(lexical, ".") {
+			n, _ := parseDecimal(lexical)
+			t.record(id, value{space: decimals, number: n}, true)
+		} else if strings.HasSuffix(text, ">") {
 			t.record(id, parse(graph.SplitLiteral(text)), true)
 		}
 	} else if n, ok := parseDecimal(text); ok {
@@ -83,24 +99,17 @@ func (t *Table) record(id graph.ID, v value, identifies bool) {
 	t.Respelled = t.Respelled || canonical != id
 	t.Loose = t.Loose || !identifies || v.number.inexact
 	t.entryOf[id] = uint32(len(t.entries))
-	t.entries = append(grow.By(t.entries, 1), entry{v, canonical})
+	e := entry{space: v.space, canonical: canonical, whole: v.number.whole}
+	if v.space != decimals || !v.number.isInt64() {
+		e.other = new(v)
+	}
+	t.entries = append(grow.By(t.entries, 1), e)
 }
 
 // firstWith returns the first term with a value, which is id if there was none.
 // Only literals are listed by value, as the dictionary finds a name by its one spelling.
 func (t *Table) firstWith(v value, id graph.ID) graph.ID {
-	if v.space == decimals && v.number.isInt64() {
-		return firstIn(t, t.integers, v.number.whole, v, id)
-	}
-	key := identity{v.space, v.key}
-	if v.isNumber() {
-		key.key = v.number.String()
-	}
-	return firstIn(t, t.others, key, v, id)
-}
-
-func firstIn[K comparable](t *Table, firsts map[K]graph.ID, key K, v value, id graph.ID) graph.ID {
-	if first, ok := firsts[key]; ok {
+	if first, ok := t.listed(v); ok {
 		return first
 	} else if !t.IsLiteral(id) {
 		return id
@@ -114,8 +123,38 @@ func firstIn[K comparable](t *Table, firsts map[K]graph.ID, key K, v value, id g
 	if ok {
 		id = untyped
 	}
-	firsts[key] = id
+	switch whole := v.number.whole; {
+	case v.space != decimals || !v.number.isInt64():
+		t.others[identityOf(v)] = id
+	case whole < 0 || whole > 16*int64(t.terms.Len()):
+		t.integers[whole] = id
+	default:
+		if missing := int(whole) + 1 - len(t.small); missing > 0 {
+			t.small = grow.By(t.small, missing)[:whole+1]
+		}
+		t.small[whole] = id + 1
+	}
 	return id
+}
+
+// listed returns the canonical term of a value that some literal has.
+func (t *Table) listed(v value) (id graph.ID, ok bool) {
+	switch whole := v.number.whole; {
+	case v.space != decimals || !v.number.isInt64():
+		id, ok = t.others[identityOf(v)]
+	case uint64(whole) < uint64(len(t.small)) && t.small[whole] != 0:
+		id, ok = t.small[whole]-1, true
+	default:
+		id, ok = t.integers[whole]
+	}
+	return id, ok
+}
+
+func identityOf(v value) identity {
+	if v.isNumber() {
+		return identity{v.space, v.number.String()}
+	}
+	return identity{v.space, v.key}
 }
 
 // Intern adds a term to the dictionary, and returns the canonical term of its value.
@@ -139,7 +178,7 @@ func (t *Table) InternNumber(n Number) graph.ID {
 	if n.inexact {
 		datatype = "double"
 	} else if n.isInt64() {
-		if id, ok := t.integers[n.whole]; ok {
+		if id, ok := t.listed(value{space: decimals, number: n}); ok {
 			return id
 		}
 		datatype = "integer"
@@ -157,6 +196,9 @@ func (t *Table) entry(id graph.ID) *entry {
 
 // Canonical returns the one term that stands for all with the value of id.
 func (t *Table) Canonical(id graph.ID) graph.ID {
+	if !t.Respelled {
+		return id
+	}
 	if e := t.entry(id); e.space != unknown {
 		return e.canonical
 	}
@@ -166,12 +208,15 @@ func (t *Table) Canonical(id graph.ID) graph.ID {
 // Number returns the number that a term is, if it is one.
 func (t *Table) Number(id graph.ID) (Number, bool) {
 	e := t.entry(id)
-	return e.number, e.isNumber()
+	if e.other == nil {
+		return Int(e.whole), e.space == decimals
+	}
+	return e.other.number, e.other.isNumber()
 }
 
 func (t *Table) valueOf(id graph.ID) value {
 	if e := t.entry(id); e.space != unknown {
-		return e.value
+		return e.value()
 	}
 	if text := t.terms.Text(id); t.IsLiteral(id) && !strings.HasSuffix(text, ">") {
 		return parse(graph.SplitLiteral(text))
@@ -182,8 +227,10 @@ func (t *Table) valueOf(id graph.ID) value {
 // Compare orders two numbers, two times, two truth values, or two terms that are strings or names.
 // Other pairs have no order.
 func (t *Table) Compare(a, b graph.ID) (order int, ordered bool) {
-	if x, y := t.entry(a), t.entry(b); x.isNumber() && y.isNumber() {
-		return x.number.Compare(y.number)
+	if x, ok := t.Number(a); ok {
+		y, ok := t.Number(b)
+		order, ordered = x.Compare(y)
+		return order, ordered && ok
 	}
 	x, y := t.sortable(a), t.sortable(b)
 	return strings.Compare(x.key, y.key), x.space == y.space && x.space > illTyped
