@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,9 @@ import (
 	"testing/fstest"
 
 	"example.com/kge/graph"
+	"example.com/kge/rdf"
 	"example.com/kge/rules"
+	"example.com/kge/rules/syntax"
 )
 
 func TestAnswers(t *testing.T) {
@@ -30,6 +33,7 @@ func TestAnswers(t *testing.T) {
 		{"arithmetic", "", "A = 7 / 2, B = -7 div 2, C = -7 mod 2, D = 1 + 2 * (3 - 5), E = 1 / 3", "3.5 -4 1 -3 0.333333333333333333"},
 		{"exact decimals", "", "0.1 + 0.2 = 0.3, 2.0 = 2, X = 1.5 * 2 - 1", "2.0"},
 		{"numbers sort by value", "n(10). n(9). n(9.5). n(-1). n(1e1).", "n(X), X > -1", "9|9.5|10|1e1"},
+		{"floats are catching", "", "A = 1 / 4e0 + 1, B = 7e0 mod 2", "1.25e+00 1e+00"},
 		{"floats equal integers", "n(1e1). m(10).", "n(X), m(Y), X = Y", "1e1 10"},
 		{"strings", `s("b"). s("a"). s(c). s(1).`, `s(X), X >= "b"`, `"b"|c`},
 		{"arithmetic in atoms", "n(0). n(X + 1) :- n(X), X < 3.", "n(X), not n(X * 2)", "2|3"},
@@ -106,6 +110,26 @@ func TestOutputKeepsSpellingsAndHasNoNoise(t *testing.T) {
 	sameSet(t, "linked", tripleTexts(g, closure.TriplesIn(rules.View{Links: true})), append(input[:len(input)-1], ":c owl:sameAs :a"))
 	if got := closure.CountTriples(rules.View{Expand: true}); got != len(g.Triples)+2 {
 		t.Errorf("counts %d triples", got)
+	}
+}
+
+func TestAskingAClosure(t *testing.T) {
+	g := turtle(t, "[] owl:sameAs :b . :b owl:sameAs :c . :p rdfs:domain :C .")
+	name := func(local string) graph.ID { return g.Terms.Intern(graph.Name, ex+local) }
+	two := g.Terms.Intern(graph.Literal, syntax.Typed("2.0", rdf.XSD+"decimal").Text)
+	facts := []rules.Relation{{Predicate: "triple", Arity: 3, Tuples: []graph.ID{name("c"), name("p"), two}}}
+	closure := must(rules.Materialize(ctx, program(t, "q(X, 2) :- :C(X). ok.", "owl-rl"), g, rules.Options{Facts: facts}))(t)
+	if blank := g.Triples[0].Head; closure.Representative(blank) != name("b") || closure.Representative(name("c")) != name("b") {
+		t.Error("the representative is not the first name")
+	}
+	if !closure.Holds(graph.Triple{Head: name("b"), Relation: name("p"), Tail: two}) || closure.Holds(graph.Triple{Head: two, Relation: name("p"), Tail: two}) {
+		t.Error("Holds is wrong")
+	}
+	if !closure.Contains("q", name("c"), two) || closure.Contains("q", two, two) || !closure.Contains("ok") || closure.Contains("other") {
+		t.Error("Contains is wrong")
+	}
+	if got := maps.Collect(closure.Predicates()); !maps.Equal(got, map[string]int{"q": 2, "ok": 0}) {
+		t.Errorf("the predicates are %v", got)
 	}
 }
 

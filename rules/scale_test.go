@@ -128,6 +128,17 @@ func TestJoinsThroughARelationLargerThanTheCache(t *testing.T) {
 	}
 }
 
+// One binding of the first atom gives more than a task may emit unchecked.
+func TestOneHugeTask(t *testing.T) {
+	p := program(t, "n(0). n(X + 1) :- n(X), X < 599. one(0). q(A, B, C) :- one(A), n(B), n(C), A <= B, A <= C. q(0, B, B) :- n(B).")
+	if got := must(rules.Materialize(ctx, p, graph.New(), rules.Options{}))(t).CountTuples("q", rules.View{}); got != 600*600 {
+		t.Errorf("q has %d facts", got)
+	}
+	if _, err := rules.Materialize(ctx, p, graph.New(), rules.Options{MaxFacts: 100_000}); !errors.Is(err, rules.ErrLimit) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestCancellingStopsALongJoin(t *testing.T) {
 	cancelled, cancel := context.WithCancel(ctx)
 	defer cancel()
