@@ -80,7 +80,7 @@ func (p *parser) both(left, right rules.Branch) rules.Branch {
 }
 
 func (p *parser) checkSize(bodies, literals int) {
-	if bodies > maxBodies || literals > 2*maxBody {
+	if bodies > maxBodies || literals > maxBody {
 		p.peek().failf("a query has at most %d alternatives of UNION and ||, each with %d patterns", maxBodies, maxBody)
 	}
 }
@@ -92,9 +92,6 @@ func (p *parser) startsVerb() bool {
 
 // properties reads the predicates and objects of a subject.
 func (p *parser) properties(subject syntax.Term, patterns *[]syntax.Literal) {
-	if subject.Kind == syntax.VariableTerm { // the rules also derive facts about literals, which RDF cannot state
-		*patterns = append(*patterns, syntax.Atom{Predicate: syntax.KGE + "resource", Args: []syntax.Term{subject}})
-	}
 	for more := true; more; more = more && p.startsVerb() {
 		p.refusePath("^!(")
 		verb := syntax.Name(rdf.RDF + "type")

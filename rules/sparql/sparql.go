@@ -135,6 +135,11 @@ func (p *parser) query() *rules.Query {
 	if q.Branches = p.group(); all {
 		q.Columns = p.variables
 	}
+	for _, branch := range q.Branches {
+		for i, body := range branch {
+			branch[i] = withoutLiteralSubjects(body)
+		}
+	}
 	for _, column := range q.Columns {
 		if !slices.Contains(p.variables, column) {
 			p.peek().failf("?%s is selected, but stands in no pattern", column)
@@ -152,6 +157,18 @@ func (p *parser) query() *rules.Query {
 		p.expected("the end of the query")
 	}
 	return q
+}
+
+// withoutLiteralSubjects keeps a body from matching what rules derive about literals, which RDF cannot state.
+func withoutLiteralSubjects(body []syntax.Literal) []syntax.Literal {
+	var subjects []syntax.Literal
+	for pattern := range syntax.Atoms(body) {
+		subjects = append(subjects, syntax.Atom{Args: pattern.Args[:1]})
+	}
+	for _, name := range syntax.Variables(subjects) {
+		body = append(body, syntax.Atom{Predicate: syntax.KGE + "resource", Args: []syntax.Term{syntax.Variable(name)}})
+	}
+	return body
 }
 
 func (p *parser) prologue() {

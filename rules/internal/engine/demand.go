@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // demands makes the engine work backward, by magic sets. A rule waits until its head is asked for, in
@@ -312,7 +313,7 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 		for _, column := range columns {
 			pattern[column] = 'b'
 		}
-		values := e.newRelation(helper, "wanted_"+LocalName(e.predicateOf(asked))+"_"+string(pattern), len(columns))
+		values := e.newRelation(helper, "wanted_"+strings.TrimPrefix(LocalName(e.predicateOf(asked)), "_:")+"_"+string(pattern), len(columns))
 		at, asked.partial = len(asked.partial), append(asked.partial, &wish{columns: columns, values: values})
 		if len(columns) == len(a.args) {
 			if asked.partial[at].known = asked; e.needs.EveryDerivation {

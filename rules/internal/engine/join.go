@@ -153,7 +153,10 @@ func (w *worker) scanRows(s *step, rows span) (answered bool) {
 	arity, next := s.relation.Arity(), s.next
 	for rows.first < rows.end {
 		page := s.relation.Span(rows.first, rows.end)
-		rows.first += len(page) / arity
+		skip := w.rulesOut(s, rows.first)
+		if rows.first += len(page) / arity; skip {
+			continue
+		}
 		w.spend(len(page))
 		for at := 0; at < len(page); at += arity {
 			if s.sieve != nil {

@@ -50,6 +50,7 @@ func (e *Engine) load(triples []graph.Triple) {
 	store.Parallel(e.Threads, len(relations), func(_, i int) {
 		relations[i].Reserve(sizes[i])
 		relations[i].AddAll(batches[i:i+1], 1)
+		relations[i].NoteBounds()
 		batches[i] = nil
 	})
 	for _, r := range relations {

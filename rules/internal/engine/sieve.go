@@ -1,6 +1,9 @@
 package engine
 
-import "example.com/kge/graph"
+import (
+	"example.com/kge/graph"
+	"example.com/kge/rules/internal/store"
+)
 
 // sieve lets a long scan pass quickly over the rows that cannot join with the small relation after it.
 // That answers a few questions about a large relation for far less than an index costs.
@@ -8,6 +11,7 @@ type sieve struct {
 	small               *relation
 	column, smallColumn int
 	rows                int // of the small relation, marked so far
+	bounds              store.Bounds
 	marks               [1 << 10]uint64
 }
 
@@ -21,7 +25,7 @@ func newSieve(scan, next *step) *sieve {
 	for _, b := range scan.binds {
 		for column, t := range next.args {
 			if t == b.term {
-				return &sieve{small: next.relation, column: b.column, smallColumn: column}
+				return &sieve{small: next.relation, column: b.column, smallColumn: column, bounds: store.NoIDs}
 			}
 		}
 	}
@@ -30,9 +34,19 @@ func newSieve(scan, next *step) *sieve {
 
 func (s *sieve) update() {
 	for ; s.rows < s.small.Len(); s.rows++ {
-		low := uint16(s.small.Row(s.rows)[s.smallColumn])
+		id := s.small.Row(s.rows)[s.smallColumn]
+		low := uint16(id)
+		s.bounds = s.bounds.With(id)
 		s.marks[low>>6] |= 1 << (low & 63)
 	}
+}
+
+// rulesOut reports whether a scan can pass over the whole page of a row.
+func (w *worker) rulesOut(s *step, row int) bool {
+	if s.sieve != nil {
+		return !s.relation.MayHold(row, s.sieve.column, s.sieve.bounds)
+	}
+	return len(s.checks) > 0 && s.checks[0].fixed && !s.relation.MayHold(row, s.checks[0].column, store.NoIDs.With(w.value(s.checks[0].term)))
 }
 
 // skip returns the offset of the next row that may join, or one past the page.

@@ -8,8 +8,6 @@ package store
 import (
 	"iter"
 	"math/bits"
-	"math/rand/v2"
-	"slices"
 
 	"example.com/kge/graph"
 )
@@ -23,6 +21,7 @@ type Relation struct {
 	pages       [][]graph.ID // all but the last are full
 	set         *Set
 	indexes     []*Index
+	bounds      []Bounds // for each column of the first full pages
 	fanouts     []fanout
 	// members is a bitmap of a unary relation, unless that would be mostly empty.
 	members []uint64
@@ -196,53 +195,4 @@ func keepMarked(tuples []graph.ID, arity int, marks []uint64) []graph.ID {
 		}
 	}
 	return tuples[:kept]
-}
-
-type fanout struct {
-	columns []int
-	rows    int // of the relation when it was sampled
-	share   float64
-}
-
-// Fanout estimates how many rows agree with a random row in the given columns, which weighs hubs as
-// a join meets them. It counts the agreeing pairs in a sample, and depends only on the rows.
-func (r *Relation) Fanout(columns []int) float64 {
-	at := slices.IndexFunc(r.fanouts, func(f fanout) bool { return slices.Equal(f.columns, columns) })
-	if at < 0 {
-		at = len(r.fanouts)
-		r.fanouts = append(r.fanouts, fanout{columns: slices.Clone(columns)})
-	}
-	f := &r.fanouts[at]
-	if r.rows > 2*f.rows {
-		f.rows, f.share = r.rows, r.agreeingShare(columns)
-	}
-	return 1 + f.share*float64(max(0, r.rows-1))
-}
-
-func (r *Relation) agreeingShare(columns []int) float64 {
-	sample := make([]uint64, min(r.rows, 2<<((bits.Len(uint(r.rows))+1)/2)))
-	random := rand.NewPCG(1, 2)
-	for i := range sample {
-		if sample[i] = uint64(i); len(sample) < r.rows {
-			sample[i] = random.Uint64() % uint64(r.rows)
-		}
-	}
-	slices.Sort(sample)
-	sample = slices.Compact(sample)
-	for i, number := range sample {
-		row := r.Row(int(number))
-		sample[i] = 0
-		for _, column := range columns {
-			sample[i] = mix(sample[i], row[column])
-		}
-	}
-	slices.Sort(sample)
-	agreeing, run := 0, 0
-	for i := 1; i < len(sample); i++ {
-		if run++; sample[i] != sample[i-1] {
-			run = 0
-		}
-		agreeing += run
-	}
-	return float64(agreeing) / float64(max(1, len(sample)*(len(sample)-1)/2))
 }
