@@ -42,7 +42,7 @@ type Supports struct {
 func NewSupports(ctx context.Context, e *engine.Engine, f engine.Fact, assumes func(engine.Way) bool, budget int) (*Supports, error) {
 	s := &Supports{search: newSearch(e, f, budget), effort: 20 * budget}
 	for len(s.frontier) > 0 && s.budget > 0 {
-		if err := s.deepen(ctx); err != nil {
+		if err := s.deepen(ctx, func() bool { return false }); err != nil {
 			return nil, err
 		}
 	}

@@ -62,11 +62,12 @@ func (s *search) node(f engine.Fact) *Node {
 	return n
 }
 
-// deepen finds the steps of the frontier. Helpers are no level of their own, so it goes on through them.
-func (s *search) deepen(ctx context.Context) error {
+// deepen finds the steps of the frontier, unless it has enough before. Helpers are no level of their own,
+// so it goes on through them.
+func (s *search) deepen(ctx context.Context, enough func() bool) error {
 	level := s.frontier
 	var next []*Node
-	for i := 0; i < len(level) && s.budget > 0; i++ {
+	for i := 0; i < len(level) && s.budget > 0 && !enough(); i++ {
 		s.frontier = nil
 		for way := range s.engine.Ways(ctx, level[i].Fact) {
 			step := &Step{Way: way, to: level[i]}
@@ -130,26 +131,28 @@ func (s *search) measure() {
 func Shallowest(ctx context.Context, e *engine.Engine, f engine.Fact, budget int) (root *Node, proven bool, err error) {
 	s := newSearch(e, f, budget)
 	root = s.nodes[0]
-	measuredAt := 0
-	// A derivation of depth d has its steps within d levels, so none beats one that is at most a level deeper than the search.
-	for levels := 1; ; levels++ {
-		if err := s.deepen(ctx); err != nil {
+	// A derivation of depth d has its steps within d levels, so none beats one that is at most a level deeper than those searched.
+	levels, measuredAt := 0, -1
+	if f.IsHelper() {
+		levels = -1
+	}
+	enough := func() bool {
+		if spent := budget - s.budget; spent > measuredAt+measuredAt/4 {
+			s.measure()
+			measuredAt = spent
+		}
+		return root.Depth <= levels+1
+	}
+	for len(s.frontier) > 0 && s.budget > 0 && !enough() {
+		if err := s.deepen(ctx, enough); err != nil {
 			return nil, false, err
 		}
-		if f.IsHelper() && levels == 1 {
-			levels, f = 0, engine.Fact{}
-		}
-		spent, done := budget-s.budget, len(s.frontier) == 0 || s.budget <= 0
-		if !done && spent < measuredAt+measuredAt/4 {
-			continue
-		}
-		s.measure()
-		measuredAt = spent
-		switch {
-		case root.Depth == unknown && done:
-			return nil, false, ErrTooLarge
-		case done || root.Depth <= levels+1:
-			return root, s.budget > 0 || root.Depth <= levels, nil
+		if s.budget > 0 {
+			levels++
 		}
 	}
+	if s.measure(); root.Depth == unknown {
+		return nil, false, ErrTooLarge
+	}
+	return root, s.budget > 0 || root.Depth <= levels+1, nil
 }
