@@ -10,12 +10,13 @@ import (
 // Config holds the settings of a model and of its training. Its tags make each a flag and a key of
 // a config file. [Suggest] fills in the defaults.
 type Config struct {
-	Dim           int     `toml:"dim" group:"Model" placeholder:"N" help:"Numbers in an entity's vector; complex ones for complex and rotate."`
-	RelationDim   int     `toml:"relation-dim,omitempty" group:"Model" placeholder:"N" help:"Numbers in a relation's vector, for transr (default: as --dim)."`
-	Norm          Norm    `toml:"norm,omitempty" group:"Model" placeholder:"l1|l2|l2-squared" help:"Distance of transe, transh and transr."`
-	Reciprocal    bool    `toml:"reciprocal" group:"Model" negatable:"" help:"Give each relation an inverse with parameters of its own, which answers the queries for heads."`
-	Unconstrained bool    `toml:"unconstrained" group:"Model" negatable:"" help:"Do not hold vectors to unit length."`
-	InitLength    float64 `toml:"init-length" group:"Model" placeholder:"X" help:"Length of each vector at the start."`
+	Dim            int     `toml:"dim" group:"Model" placeholder:"N" help:"Numbers in an entity's vector; complex ones for complex and rotate."`
+	RelationDim    int     `toml:"relation-dim,omitempty" group:"Model" placeholder:"N" help:"Numbers in a relation's vector, for transr (default: as --dim)."`
+	Norm           Norm    `toml:"norm,omitempty" group:"Model" placeholder:"l1|l2|l2-squared" help:"Distance of transe, transh and transr."`
+	Reciprocal     bool    `toml:"reciprocal" group:"Model" negatable:"" help:"Give each relation an inverse with parameters of its own, which answers the queries for heads."`
+	Unconstrained  bool    `toml:"unconstrained" group:"Model" negatable:"" help:"Do not hold vectors to unit length."`
+	BoundRelations bool    `toml:"bound-relations" group:"Model" negatable:"" help:"Hold translations to unit length at most, as the paper on transr does."`
+	InitLength     float64 `toml:"init-length" group:"Model" placeholder:"X" help:"Length of each vector at the start."`
 
 	Epochs     int       `toml:"epochs" group:"Training" placeholder:"N" help:"Most passes over the training triples."`
 	BatchSize  int       `toml:"batch-size" group:"Training" placeholder:"N" help:"Triples in a step. Their losses are summed, not averaged."`
@@ -133,8 +134,8 @@ func (c Config) validateCombination() error {
 		return Refuse("negative-mode all scores every entity; leave negatives out, or choose negative-mode shared")
 	case c.Optimizer != SGD && c.CrowdLimit != 0:
 		return Refuse("%s scales each step by itself; leave crowd-limit out, or choose sgd", c.Optimizer)
-	case c.Unconstrained && c.Penalty != 0:
-		return Refuse("penalty holds lengths to 1, which unconstrained gives up; leave one of the two out")
+	case c.Unconstrained && (c.Penalty != 0 || c.BoundRelations):
+		return Refuse("penalty and bound-relations hold lengths to 1, which unconstrained gives up; leave them out, or it")
 	case c.Loss == SelfAdversarial && positive("temperature", c.Temperature) != nil:
 		return positive("temperature", c.Temperature)
 	case c.NegativeMode != AllEntities:

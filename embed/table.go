@@ -2,6 +2,7 @@ package embed
 
 import (
 	"math"
+	"slices"
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
@@ -77,19 +78,16 @@ func (t *Table) Shape() []int {
 	return []int{t.Rows.Len, t.Width}
 }
 
-// Finite reports whether every row has a finite length.
-func (t *Table) Finite() bool {
+// longest returns the greatest length of a row, or NaN if a row holds one.
+func (t *Table) longest() float32 {
 	var squares [256]float32
+	var most float32
 	for from := 0; from < t.Rows.Len; from += len(squares) {
 		part := t.Rows.Slice(from, min(from+len(squares), t.Rows.Len))
 		kernel.Dot.Pairs(squares[:], part, part)
-		for _, square := range squares[:part.Len] {
-			if !(square <= math.MaxFloat32) {
-				return false
-			}
-		}
+		most = max(most, slices.Max(squares[:part.Len]))
 	}
-	return true
+	return float32(math.Sqrt(float64(most)))
 }
 
 func (t *Table) enforceLimit(rows Matrix) {

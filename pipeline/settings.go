@@ -22,9 +22,10 @@ type Settings struct {
 
 	embed.Config
 
-	PretrainEpochs int     `toml:"pretrain-epochs" group:"Pretraining" placeholder:"N" help:"Most passes of the transe that transr starts from (default: as --epochs); 0 for none."`
-	PretrainLR     float64 `toml:"pretrain-lr,omitempty" name:"pretrain-lr" group:"Pretraining" placeholder:"X" help:"Its learning rate."`
-	PretrainMargin float64 `toml:"pretrain-margin,omitempty" group:"Pretraining" placeholder:"X" help:"Its margin (default: as --margin)."`
+	PretrainEpochs     int     `toml:"pretrain-epochs" group:"Pretraining" placeholder:"N" help:"Most passes of the transe that transr starts from (default: as --epochs); 0 for none."`
+	PretrainLR         float64 `toml:"pretrain-lr,omitempty" name:"pretrain-lr" group:"Pretraining" placeholder:"X" help:"Its learning rate."`
+	PretrainCrowdLimit float64 `toml:"pretrain-crowd-limit,omitempty" group:"Pretraining" placeholder:"X" help:"Its crowd limit."`
+	PretrainMargin     float64 `toml:"pretrain-margin,omitempty" group:"Pretraining" placeholder:"X" help:"Its margin."`
 
 	NoEval        bool      `toml:"no-eval" group:"Stopping" help:"Make exactly --epochs passes, and rank nothing."`
 	ValidateEvery int       `toml:"validate-every" group:"Stopping" placeholder:"N" help:"Epochs between validations; the best model of them is kept. With 0, the last one is."`
@@ -92,9 +93,9 @@ func suggestSettings(model embed.Model, s Settings, choices []Choice, size embed
 	s.Config = s.with(choices).Config
 	if refiner, ok := model.(embed.Refiner); ok {
 		base := s.Config
-		base.LR, base.Epochs, base.Margin = 0, asked.Epochs, cmp.Or(s.PretrainMargin, s.Margin)
+		base.Epochs, base.LR, base.Margin, base.CrowdLimit = asked.Epochs, s.PretrainLR, cmp.Or(s.PretrainMargin, asked.Margin), 0
 		base = embed.Suggest(refiner.Base(), base, size)
-		s.PretrainEpochs, s.PretrainLR, s.PretrainMargin = base.Epochs, base.LR, base.Margin
+		s.PretrainEpochs, s.PretrainLR, s.PretrainMargin, s.PretrainCrowdLimit = base.Epochs, base.LR, base.Margin, base.CrowdLimit
 	}
 	s.ValidateEvery = embed.SuggestValidation(s.Config, size)
 	s.ValidSample, s.StopOn = 5000, ByMRR
@@ -120,7 +121,7 @@ func (s Settings) check(model embed.Model) error {
 		return embed.Refuse("validate-every, valid-sample, patience and pretrain-epochs cannot be below 0")
 	case s.Schedule == embed.Plateau && !s.validates():
 		return embed.Refuse("the plateau schedule needs validation, which is turned off; choose the linear schedule")
-	case !refines && (s.PretrainEpochs != 0 || s.PretrainLR != 0 || s.PretrainMargin != 0):
+	case !refines && (s.PretrainEpochs != 0 || s.PretrainLR != 0 || s.PretrainMargin != 0 || s.PretrainCrowdLimit != 0):
 		return embed.Refuse("%s starts from no other model; leave the pretrain settings out", s.Model)
 	case s.PretrainEpochs > 0:
 		if _, err := embed.Check(refiner.Base(), s.baseConfig()); err != nil {
@@ -135,7 +136,8 @@ func (s Settings) validates() bool { return !s.NoEval && s.ValidateEvery > 0 }
 // baseConfig is that of the simpler model that is trained first.
 func (s Settings) baseConfig() embed.Config {
 	c := s.Config
-	c.Epochs, c.LR, c.Margin, c.RelationDim, c.Penalty = s.PretrainEpochs, s.PretrainLR, s.PretrainMargin, 0, 0
+	c.Epochs, c.LR, c.Margin, c.CrowdLimit = s.PretrainEpochs, s.PretrainLR, s.PretrainMargin, s.PretrainCrowdLimit
+	c.RelationDim, c.Penalty = 0, 0
 	return c
 }
 

@@ -18,7 +18,7 @@ func (Model) Name() string { return "transe" }
 func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.UnitLength},
-		{Name: "relations", Domain: embed.PerRelation, Width: c.Dim},
+		factored.Translations(c, c.Dim),
 	}, factored.Takes{Norm: true}.Check(m.Name(), c)
 }
 

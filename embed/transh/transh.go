@@ -25,7 +25,7 @@ func (Model) Name() string { return "transh" }
 func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.AtMostUnitLength},
-		{Name: "relations", Domain: embed.PerRelation, Width: c.Dim},
+		factored.Translations(c, c.Dim),
 		{Name: "normals", Domain: embed.PerRelation, Width: c.Dim, Direction: true},
 	}, factored.Takes{Norm: true}.Check(m.Name(), c)
 }

@@ -3,9 +3,9 @@
 //
 //	d(h, r, t) = ‖hM + r − tM‖
 //
-// It starts from a trained TransE, with each M the identity. After each step, ‖e‖ ≤ 1 and ‖r‖ ≤ 1
-// are restored by scaling. ‖eM‖ ≤ 1 is held by adding penalty × max(0, ‖eM‖² − 1) to the loss for
-// each entity of a triple whose loss is not zero.
+// It starts from a trained TransE, with each M the identity. After each step, ‖e‖ ≤ 1 is restored
+// by scaling, and so is ‖r‖ ≤ 1 under [embed.Config.BoundRelations]. ‖eM‖ ≤ 1 is held by adding
+// penalty × max(0, ‖eM‖² − 1) to the loss for each entity of a triple whose loss is not zero.
 package transr
 
 import (
@@ -31,7 +31,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	relationDim := cmp.Or(c.RelationDim, c.Dim)
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.AtMostUnitLength},
-		{Name: "relations", Domain: embed.PerRelation, Width: relationDim, Limit: embed.AtMostUnitLength},
+		factored.Translations(c, relationDim),
 		{Name: "projections", Domain: embed.PerRelation, Height: c.Dim, Width: relationDim},
 	}, factored.Takes{Norm: true, RelationDim: true, Penalty: true}.Check(m.Name(), c)
 }

@@ -9,7 +9,7 @@ import (
 // SuggestTranslation gives the defaults that TransE, TransH and TransR share.
 func SuggestTranslation(c *embed.Config) {
 	c.Norm = cmp.Or(c.Norm, embed.L1)
-	if c.Loss != "" && c.Loss != embed.MarginLoss && c.Penalty == 0 {
+	if c.Loss != "" && c.Loss != embed.MarginLoss && c.Penalty == 0 && !c.BoundRelations {
 		c.Unconstrained = true // a softmax wants distances that unit vectors cannot reach
 	}
 }
