@@ -26,6 +26,16 @@ func resolveEarly(choices []Choice) (Settings, error) {
 	return s, err
 }
 
+// Prepare loads a job's data and settles its settings, as [Train] would, and writes nothing.
+// The run that it returns has no folder and no embedding.
+func Prepare(ctx context.Context, job Job) (*Run, error) {
+	r := &Run{}
+	if err := r.prepare(ctx, job); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
 // prepare loads the data, applies the rules, and settles the settings.
 func (r *Run) prepare(ctx context.Context, job Job) error {
 	early, err := resolveEarly(job.Choices)
@@ -45,7 +55,7 @@ func (r *Run) prepare(ctx context.Context, job Job) error {
 	if settings.validates() && settings.StopOn == ByAccuracy && len(r.Data.ValidFalse) == 0 {
 		return embed.Refuse("stop-on accuracy needs false triples in the validation split, and %s has none; choose mrr", summary.Name)
 	}
-	return r.checkMemory(job.Threads)
+	return nil
 }
 
 // note tells the user, and keeps the sentences for the manifest.

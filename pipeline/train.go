@@ -116,6 +116,9 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	if err := r.prepare(ctx, job); err != nil {
 		return err
 	}
+	if err := r.checkMemory(job.Threads); err != nil {
+		return err
+	}
 	if job.Out == "" {
 		name := filepath.Base(r.Manifest.Data.Name + "-" + r.Settings.Model)
 		if r.Folder, err = run.ClaimNew(filepath.Join("runs", name)); err != nil {

@@ -51,9 +51,18 @@ func (Model) Projects() bool { return true }
 // Base implements [embed.Refiner].
 func (Model) Base() embed.Model { return transe.Model{} }
 
-// Suggest implements [embed.Suggester].
+// Suggest implements [embed.Suggester]. The entities are trained already, and the matrices overfit
+// easily, so this model takes small steps.
 func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	factored.SuggestTranslation(c)
+	usual := embed.Suggest(transe.Model{}, *c, size)
+	c.LR = cmp.Or(c.LR, embed.Round(usual.LR/8))
+	if usual.Optimizer == embed.SGD && usual.CrowdLimit > 0 {
+		c.CrowdLimit = cmp.Or(c.CrowdLimit, embed.Round(usual.CrowdLimit*usual.LR/c.LR/8))
+	}
+	if !c.Unconstrained {
+		c.Penalty = cmp.Or(c.Penalty, 2)
+	}
 }
 
 type linearMap struct {
