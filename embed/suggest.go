@@ -44,7 +44,7 @@ func Suggest(model Model, c Config, size GraphSize) Config {
 	case SGD:
 		c.LR = cmp.Or(c.LR, Round(0.15/spread/math.Sqrt(terms)))
 		if c.LR > 0 {
-			c.CrowdLimit = cmp.Or(c.CrowdLimit, Round(0.5/spread/terms/c.LR))
+			c.CrowdLimit = cmp.Or(c.CrowdLimit, max(1, Round(0.5/spread/terms/c.LR)))
 		}
 	case Adagrad:
 		c.LR = cmp.Or(c.LR, 0.1)

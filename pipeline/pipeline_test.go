@@ -75,7 +75,7 @@ func sameFolders(t *testing.T, got, want string) {
 // resumable covers two phases, an optimizer's state, a best model that is not the last, and rules.
 var resumable = []string{
 	`model = "transr"; dim = 8; epochs = 6; validate-every = 2; negatives = 2; valid-sample = 100`,
-	`model = "complex"; dim = 4; epochs = 9; validate-every = 1; negatives = 8; valid-sample = 30; optimizer = "adam"; lr = 0.5; schedule = "plateau"; patience = 3`,
+	`model = "complex"; dim = 4; epochs = 9; validate-every = 1; negatives = 8; valid-sample = 30; optimizer = "adam"; lr = 3; n3 = 0.0; schedule = "plateau"; patience = 3`,
 	`model = "transh"; dim = 8; epochs = 3; no-eval = true; rules = ["owl-rl"]; negatives = 1`,
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -23,6 +24,17 @@ func TestScripts(t *testing.T) {
 			env.Setenv("KGE_CACHE", env.WorkDir+"/cache")
 			return nil
 		},
+		Cmds:      map[string]func(*testscript.TestScript, bool, []string){"await": await},
 		Condition: func(name string) (bool, error) { return name == "data" && data != "", nil },
 	})
+}
+
+// await waits until a background command has made a file.
+func await(script *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(5 * time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		if _, err := os.Stat(script.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	script.Fatalf("%s did not appear", args[0])
 }

@@ -42,5 +42,8 @@ func (Model) Constrain(e *embed.Embedding, relations []graph.ID) {
 // Suggest implements [embed.Suggester].
 func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	factored.SuggestSharing(c, 128, size)
-	c.Loss, c.Optimizer = cmp.Or(c.Loss, embed.SelfAdversarial), cmp.Or(c.Optimizer, embed.Adam)
+	if c.Negatives != 1 {
+		c.Loss = cmp.Or(c.Loss, embed.SelfAdversarial)
+	}
+	c.Optimizer = cmp.Or(c.Optimizer, embed.Adam)
 }

@@ -58,7 +58,7 @@ func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	usual := embed.Suggest(transe.Model{}, *c, size)
 	c.LR = cmp.Or(c.LR, embed.Round(usual.LR/8))
 	if usual.Optimizer == embed.SGD && usual.CrowdLimit > 0 {
-		c.CrowdLimit = cmp.Or(c.CrowdLimit, embed.Round(usual.CrowdLimit*usual.LR/c.LR/8))
+		c.CrowdLimit = cmp.Or(c.CrowdLimit, max(1, embed.Round(usual.CrowdLimit*usual.LR/c.LR/8)))
 	}
 	if !c.Unconstrained {
 		c.Penalty = cmp.Or(c.Penalty, 2)

@@ -34,7 +34,7 @@ var transD = autodiff.Definition{
 		return G.Must(G.Neg(autodiff.Length(gap, t.Config.Norm)))
 	},
 	Defaults: func(c *embed.Config, _ embed.GraphSize) {
-		c.Dim, c.Negatives, c.Epochs = cmp.Or(c.Dim, 32), cmp.Or(c.Negatives, 1), cmp.Or(c.Epochs, 200)
+		c.Dim, c.Epochs = cmp.Or(c.Dim, 32), cmp.Or(c.Epochs, 100)
 	},
 }
 

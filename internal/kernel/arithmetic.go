@@ -102,7 +102,7 @@ func divideByLength(rows Rows, leastSquare float32) {
 		factors := buffer[:part.Len]
 		Dot.Pairs(factors, part, part)
 		for i, square := range factors {
-			factors[i] = 1 / sqrt(max(square, leastSquare))
+			factors[i] = 1/sqrt(max(square, leastSquare)) + 0*square // a length that overflows gives NaN, not a row of zeros
 		}
 		Scale(part, part, factors)
 	}
