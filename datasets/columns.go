@@ -113,7 +113,7 @@ func columnsOfHeader(row []string) (c columns, plausible bool) {
 	if len(named) < 3 {
 		return c, false
 	}
-	switch middle := strings.ToLower(row[named[1]]); {
+	switch {
 	case known == 2 && c.count(relationRole) == 0 && len(named) > 3:
 		// Edge lists call the relation its type or label.
 		if i := slices.IndexFunc(row, isEdgeType); i >= 0 {
@@ -125,15 +125,26 @@ func columnsOfHeader(row []string) (c columns, plausible bool) {
 			missing++
 		}
 		for _, i := range named {
-			if c[i] == ignoredRole || c[i] == labelRole && missing == relationRole {
+			if c[i] == ignoredRole && !isMeasure(row[i]) || c[i] == labelRole && missing == relationRole {
 				c[i] = missing
 			}
 		}
-	case known == 1 && len(named) == 3 && (middle == "relation" || middle == "predicate" || middle == "relationship"):
+	case known == 1 && len(named) == 3 && isRelationWord(row[named[1]]):
 		c[named[0]], c[named[2]] = headRole, tailRole
+		return c, true
+	case known == 1 && len(named) == 3 && slices.ContainsFunc(row, isRelationWord):
 		return c, true
 	}
 	return c, known >= 2
+}
+
+func isRelationWord(name string) bool {
+	return slices.Contains([]string{"relation", "rel", "predicate", "relationship"}, strings.ToLower(name))
+}
+
+// isMeasure reports whether a column of this name says how strong or how recent an edge is, and so holds no part of a triple.
+func isMeasure(name string) bool {
+	return slices.Contains([]string{"weight", "score", "confidence", "probability", "count", "distance", "cost", "time", "timestamp", "date", "year"}, strings.ToLower(name))
 }
 
 func isEdgeType(name string) bool {

@@ -3,6 +3,7 @@ package datasets
 import (
 	"bytes"
 	"encoding/csv"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -86,8 +87,18 @@ func asFields(fields [][]byte, record []string) [][]byte {
 	return fields
 }
 
+// statedSeparator reads a first line such as "sep=;", which Excel understands too.
+func statedSeparator(line string) (separator byte, ok bool) {
+	rest, ok := strings.CutPrefix(strings.Trim(line, " \r"), "sep=")
+	if !ok || len(rest) != 1 || !strings.Contains(",;|\t", rest) {
+		return 0, false
+	}
+	return rest[0], true
+}
+
 // findDialect chooses among the dialects that the format and the file's extension allow.
-func findDialect(lines []string, format, suffix string) dialect {
+func findDialect(lines []string, format, suffix string) (dialect, error) {
+	separator, isStated := statedSeparator(lines[0])
 	if telling := slices.DeleteFunc(slices.Clone(lines), saysLittle); len(telling) > 0 {
 		lines = telling
 	}
@@ -98,16 +109,18 @@ func findDialect(lines []string, format, suffix string) dialect {
 	isCSV := format == "csv" || format == "" && suffix == ".csv"
 	switch {
 	case format == "text":
-		return spaces
+		return spaces, nil
 	case format == "tsv":
-		return tabs
+		return tabs, nil
+	case isStated:
+		return dialect{separator, true}, nil
 	// One full row is enough, because reading by spaces could hide another's missing field.
-	case !isCSV && tabs.score(lines) > 0, most(func(line string) bool { return len(tabs.row(line)) > 1 }):
+	case !isCSV && tabs.fit(lines).score > 0, most(func(line string) bool { return len(tabs.row(line)) > 1 }):
 		// Quotes in a TSV are part of the label, except from a program that quotes every label.
 		tabs.quoted = isCSV || most(func(line string) bool { return isAllQuoted(tabs.row(line)) })
-		return tabs
+		return tabs, nil
 	}
-	best, bestScore := tabs, 0
+	best, rival, bestFit := tabs, tabs, fit{}
 	candidates := []dialect{{';', true}, {',', true}, {'|', true}, spaces}
 	if isCSV {
 		best = candidates[1]
@@ -116,14 +129,21 @@ func findDialect(lines []string, format, suffix string) dialect {
 		candidates = candidates[:3] // any spaces are within labels
 	}
 	for _, d := range candidates {
-		if score := d.score(lines); score > bestScore {
-			best, bestScore = d, score
+		switch fit := d.fit(lines); {
+		case fit.score > bestFit.score:
+			best, bestFit, rival = d, fit, d
+		case fit.score > 0 && fit == bestFit && d != spaces:
+			rival = d
 		}
+	}
+	if bestFit.score > 0 && rival != best {
+		return best, fmt.Errorf("its rows split as well at %s as at %s; add a header, or a first line that names the separator, such as sep=%c",
+			best, rival, rival.separator)
 	}
 	if best == spaces {
 		best.quoted = most(func(line string) bool { return strings.HasPrefix(line, `"`) && strings.Count(line, `" "`) >= 2 })
 	}
-	return best
+	return best, nil
 }
 
 // isAllQuoted reports whether the three labels of a row are in quotes.
@@ -133,14 +153,27 @@ func isAllQuoted(row []string) bool {
 	})
 }
 
-// score counts the lines of the commonest width that could hold a triple.
-func (d dialect) score(lines []string) (best int) {
-	widths := map[int]int{}
+// fit is the commonest width of some lines that could hold a triple. Its score counts those lines, each twice
+// unless the split leaves a quote open.
+type fit struct{ width, score int }
+
+func (d dialect) fit(lines []string) (best fit) {
+	scores := map[int]int{}
 	for _, line := range lines {
-		if width := len(d.row(line)); width >= 3 {
-			widths[width]++
-			best = max(best, widths[width])
+		row := d.row(line)
+		if len(row) < 3 {
+			continue
+		}
+		if scores[len(row)]++; !d.quoted || !slices.ContainsFunc(row, opensQuote) {
+			scores[len(row)]++
+		}
+		if scores[len(row)] > best.score {
+			best = fit{len(row), scores[len(row)]}
 		}
 	}
 	return best
+}
+
+func opensQuote(field string) bool {
+	return strings.HasPrefix(field, `"`) && strings.Count(field, `"`)%2 == 1
 }

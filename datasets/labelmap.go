@@ -91,8 +91,11 @@ func (m *labelMap) locate(f file, usuallyLast bool) (ids, last bool, err error) 
 	}
 	err = withText(f, func(in *bufio.Reader) error {
 		sample, err := ingest.Peek(in, ingest.SampleSize)
+		if err != nil {
+			return err
+		}
 		lines := sampleLines(sample)
-		d := findDialect(lines, f.Format, extension(f.path))
+		d, err := findDialect(lines, f.Format, extension(f.path))
 		best := 0
 		for _, known := range []*graph.Dict{m.labels, m.ids} {
 			for _, column := range candidates {

@@ -50,16 +50,19 @@ func saysLittle(line string) bool {
 
 func findShape(sample []byte, f file) (*shape, error) {
 	lines := sampleLines(sample)
-	s := &shape{dialect: findDialect(lines, f.Format, extension(f.path)), rows: -1}
+	d, err := findDialect(lines, f.Format, extension(f.path))
+	if err != nil {
+		return nil, err
+	}
+	s := &shape{dialect: d, rows: -1}
 	rows := make([][]string, len(lines))
 	for i, line := range lines {
 		rows[i] = s.row(line)
 	}
-	if first := strings.TrimSpace(lines[0]); len(first) == len("sep=;") && strings.HasPrefix(first, "sep=") { // a hint for Excel
+	if _, ok := statedSeparator(lines[0]); ok {
 		s.preamble, rows[0] = 1, nil
 	}
 	if f.counted {
-		var err error
 		if s.rows, err = strconv.Atoi(strings.TrimSpace(lines[0])); err != nil || s.rows < 0 {
 			return nil, &ingest.SyntaxError{Line: 1, Message: "expected the number of triples, found " + ingest.Excerpt(lines[0])}
 		}
@@ -75,7 +78,7 @@ func findShape(sample []byte, f file) (*shape, error) {
 	}
 	if s.header != nil && !s.stated && s.columns.count(ignoredRole) < len(s.header) {
 		return nil, &ingest.SyntaxError{Line: s.preamble, Message: "the header does not say which columns are head, relation and tail; " +
-			"list all its columns in order, with - for one to ignore, as in --columns head,relation,tail,-"}
+			"list all its columns in order, with - for one to ignore, as in --columns head,relation,tail,-; if it is no header, say --header no"}
 	}
 	if !s.stated {
 		s.columns = columns{headRole, relationRole, tailRole}
@@ -91,7 +94,8 @@ func (s *shape) findHeader(rows [][]string, promised bool) {
 		if wideTitles > 0 { // only a header beyond doubt makes titles of rows that could be triples
 			plausible = c.complete() && !slices.ContainsFunc(row, func(name string) bool { return len(name) == 1 })
 		}
-		plausible = plausible && (promised || !recurs(row, slices.Index(c, relationRole), rows[i+1:]))
+		isTriple := recurs(row, slices.Index(c, relationRole), rows[i+1:]) || !c.complete() && recurs(row, 1, rows[i+1:])
+		plausible = plausible && (promised || !isTriple)
 		filled := len(slices.DeleteFunc(slices.Clone(row), func(field string) bool { return field == "" }))
 		isWide := filled >= 3 && !s.isComment(row[0], len(row), 0)
 		if plausible || promised && isWide {
@@ -108,7 +112,7 @@ func (s *shape) findHeader(rows [][]string, promised bool) {
 
 // recurs reports whether other rows have a row's label in the same column, which marks it as a triple.
 func recurs(row []string, column int, others [][]string) bool {
-	return column >= 0 && slices.ContainsFunc(others, func(other []string) bool {
+	return column >= 0 && column < len(row) && slices.ContainsFunc(others, func(other []string) bool {
 		return column < len(other) && other[column] == row[column] && !slices.Equal(other, row)
 	})
 }

@@ -55,7 +55,7 @@ func (r *reader) readTable(ctx context.Context, g *graph.Graph, in *bufio.Reader
 	if found := len(triples) + len(job.False) + job.Skipped.Count; s.rows >= 0 && found != s.rows {
 		return nil, fmt.Errorf("the first line counts %s, but %d follow; is the file cut short?", count(s.rows, "triple"), found)
 	}
-	if err := r.learnRelations(triples, s.stated); err != nil {
+	if err := r.learnRelations(f, triples, s.stated); err != nil {
 		return nil, err
 	}
 	r.noteSkipped(f, job.Skipped)
@@ -86,11 +86,12 @@ func (s *shape) parseLine(b *ingest.Batch, line []byte, number int) *ingest.Synt
 	return s.addRow(b, s.split(room[:0], line))
 }
 
-// addRow adds the triple of a row, if it is not empty, a comment or the header again.
+// addRow adds the triple of a row, if it is not empty, a comment, the header again, or a line drawn between bars.
 func (s *shape) addRow(b *ingest.Batch, fields [][]byte) *ingest.SyntaxError {
 	fields = tidy(fields)
 	if len(fields) == 0 || bytes.HasPrefix(fields[0], []byte("#")) && s.isComment(string(fields[0]), len(fields), len(s.columns)) ||
-		slices.EqualFunc(fields, s.header, func(field []byte, name string) bool { return string(field) == name }) {
+		slices.EqualFunc(fields, s.header, func(field []byte, name string) bool { return string(field) == name }) ||
+		s.separator == '|' && !slices.ContainsFunc(fields, func(field []byte) bool { return len(bytes.Trim(field, "-:+")) > 0 }) {
 		return nil
 	}
 	if len(fields) > len(s.columns) {

@@ -61,6 +61,8 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 		{name: "commas.tsv", content: with("\t", ", ")},
 		{name: "semicolons.csv", content: with("\t", ";")},
 		{name: "sep.csv", content: "sep=;\n" + with("\t", ";")},
+		{name: "markdown.txt", content: "| head | relation | tail |\n|:--|---|--:|\n| " + strings.TrimSuffix(with("\t", " | ", "\n", " |\n| "), "| ")},
+		{name: "own-words.csv", content: "drug,disease,relation\nNA,007,r\nnan,Zoë,r\n007,NA,s\n", options: ReadOptions{Columns: "htr"}},
 		{name: "tabs.csv", content: cleanTable},
 		{name: "spaces.txt", content: with("\t", "   ", "\n", " \n ")},
 		{name: "quoted.csv", content: quoted(",")},
@@ -94,6 +96,9 @@ func TestLabelsAreExact(t *testing.T) {
 		{"commas.tsv", "a,b,c\tr\td;e;f\n", "a,b,c|r|d;e;f"},
 		{"commas.txt", "a,b r c,d\ne r f\n", "a,b|r|c,d e|r|f"},
 		{"decimals.csv", "a;r;1,5\nb,c;r;2,5\n", "a|r|1,5 b,c|r|2,5"},
+		{"stated.csv", "sep=,\na;b;c,r,d\n", "a;b;c|r|d"},
+		{"quoted-semicolons.csv", "\"a;b;c\",r,d\n", "a;b;c|r|d"},
+		{"word.tsv", "kinship\tis_a\trelation\ndog\tis_a\tanimal\n", "kinship|is_a|relation dog|is_a|animal"},
 		{"hash.tsv", "#tag\tr\t# of x\n", "#tag|r|# of x"},
 		{"brackets.tsv", "<a>\t<r>\t<b>\n", "<a>|<r>|<b>"},
 		{"like-a-header.tsv", "source\trelation\ttarget\ntarget\trelation\tx\n", "source|relation|target target|relation|x"},
@@ -122,6 +127,9 @@ func TestBadTablesNameTheCause(t *testing.T) {
 		{"label.csv", "head,relation,tail,label\na,r,b,maybe\n", "label.csv:2:", `"maybe"`},
 		{"unclear.csv", "id,head,relation,tail,y\n1,a,r,b,1\n2,b,r,c,-1\n", "--columns -,head,relation,tail,label"},
 		{"unclear-header.csv", "source,target,weight,year\na,b,2,2001\n", "unclear-header.csv:1:", "--columns"},
+		{"weights.csv", "source,target,weight\na,b,2\n", "weights.csv:1:", "does not say which columns"},
+		{"own-words.csv", "drug,disease,relation\na,b,r\nc,d,r\n", "own-words.csv:1:", "does not say which columns"},
+		{"two-ways.csv", "a;b;c,r,d\ne;f;g,r,h\n", "semicolons as at commas", "sep=,"},
 		{"open-quote.csv", "a,r,b\n\"c,r,d\ne,r,f\n", "open-quote.csv:2:", "not closed"},
 		{"latin1.tsv", "a\tr\tb\nZo\xeb\tr\tb\n", "latin1.tsv:2:", "--encoding"},
 		{"tail-first.txt", "a\tb\tr\nb\tc\tr\nc\td\ts\n", "--columns head,tail,relation"},
@@ -140,6 +148,27 @@ func TestBadTablesNameTheCause(t *testing.T) {
 			_, _, err := readText(t, c[0], c[1], ReadOptions{})
 			wantError(t, err, append(c[2:], c[0])...)
 		})
+	}
+}
+
+func TestAttributesWithFewValues(t *testing.T) {
+	table := func(middles int, lasts ...string) string {
+		var rows strings.Builder
+		for i := range 6 * middles {
+			fmt.Fprintf(&rows, "p%d\tm%d\t%s\n", i/3, i%middles, lasts[i%len(lasts)])
+		}
+		return rows.String()
+	}
+	for _, content := range []string{table(15, "low", "mid", "high"), table(12, "0", "1"), table(500, "Yes", "No", "unknown")} {
+		got, notes, err := readText(t, "attributes.tsv", content, ReadOptions{})
+		if err != nil || !strings.HasPrefix(got, "p0|m0|") {
+			t.Errorf("got %.40q, %v", got, err)
+		}
+		wantNote(t, notes, "--columns head,tail,relation")
+	}
+	for _, content := range []string{table(15, "bornIn", "livesIn"), table(15, "ACTED_IN", "DIRECTED"), table(500, "1", "2", "3")} {
+		_, _, err := readText(t, "tail-first.tsv", content, ReadOptions{})
+		wantError(t, err, "the middle column looks like entities")
 	}
 }
 
