@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
 	"example.com/kge/graph"
-	"example.com/kge/internal/suggest"
 	"example.com/kge/rdf"
 	"example.com/kge/rules/internal/engine"
 	"example.com/kge/rules/syntax"
@@ -45,7 +43,7 @@ func checkArities(sources []engine.Source, facts []Relation) (map[string]usage, 
 		} else if f.Arity > 0 {
 			use := usage{arity: f.Arity, where: f.where()}
 			if f.Source != "" {
-				use.remedy = "; there, each tab and nothing else separates two fields"
+				use.remedy = "; there, each tab, or in a .csv file each comma or semicolon, separates two fields"
 			}
 			first[f.Predicate] = use
 		}
@@ -90,13 +88,18 @@ type vocabulary struct {
 	// stated holds the constants in heads, other than those that a rule merely copies from its body.
 	stated map[string]bool
 	hints  int // each of which reads all names
+	// inputTerms is the size of the dictionary without the rules' constants.
+	inputTerms int
+	// addsAxioms says that the user's rules or facts may make any IRI a class or a property.
+	addsAxioms bool
+	declared   []roles // by term
 }
 
 // maxNotes is the number of notes on rules that are shown.
 const maxNotes = 5
 
 func newVocabulary(e *engine.Engine, p *Program, facts []Relation, assumable []string) *vocabulary {
-	v := &vocabulary{Engine: e, prefixes: p.Prefixes(), defined: map[string]bool{}, stated: map[string]bool{}}
+	v := &vocabulary{Engine: e, prefixes: p.Prefixes(), defined: map[string]bool{}, stated: map[string]bool{}, inputTerms: e.Terms.Len()}
 	for _, f := range facts {
 		v.defined[f.Predicate] = true
 	}
@@ -113,6 +116,9 @@ func newVocabulary(e *engine.Engine, p *Program, facts []Relation, assumable []s
 				v.stated[t.Text] = true
 			}
 		}
+	}
+	for predicate := range v.defined {
+		v.addsAxioms = v.addsAxioms || predicate == "triple" || engine.IsVocabulary(predicate)
 	}
 	return v
 }
@@ -131,7 +137,7 @@ func (v *vocabulary) hasName(name string) bool {
 	_, isName := v.Terms.Lookup(graph.Name, name)
 	_, isBlank := v.Terms.Lookup(graph.Blank, name)
 	_, isNumber := syntax.Number(name)
-	return isName || isBlank || isNumber || v.stated[name] || v.defined[name] || engine.IsVocabulary(name)
+	return isName || isBlank || isNumber || v.stated[name] || v.defined[name] || isStandard(name)
 }
 
 var errUndefined = errors.New("unknown predicate")
@@ -143,9 +149,14 @@ func (v *vocabulary) checkPredicates(r engine.Source) error {
 		switch {
 		case v.IsLabel(name) && !rdf.IsIRI(name) && len(a.Args) != 2:
 			return r.Errorf("%s has %s here, but it is a relation of the graph, with 2", syntax.Name(name), arguments(len(a.Args)))
-		case v.defined[name] || r.Goal && name == r.Head.Predicate || v.IsLabel(name) || name == "triple" && len(a.Args) == 3 || engine.BuiltInArity(name) > 0:
+		case v.defined[name] || r.Goal && name == r.Head.Predicate || name == "triple" && len(a.Args) == 3 || engine.BuiltInArity(name) > 0:
+		case v.IsLabel(name) && len(a.Args) == 2:
 		case !rdf.IsIRI(name) || strings.HasPrefix(name, syntax.KGE) || !v.hasName(name):
 			return r.Errorf("%w %s: no fact, rule or triple has it%s", errUndefined, v.prefixes.Format(syntax.Name(name)), v.hint(name, v.predicates()))
+		default:
+			if err := v.checkRole(r, a); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -176,7 +187,10 @@ func (v *vocabulary) checkGoal(s engine.Source, anyNames bool) error {
 			hint := ""
 			switch label, isString := strings.CutSuffix(t.Text, `"`); {
 			case t.Kind == syntax.NameTerm && !v.hasName(t.Text):
-				if hint = v.hint(t.Text, v.names()); looksLikeVariable(t.Text) {
+				if hint = v.literalHint(t, false); hint == "" {
+					hint = v.hint(t.Text, v.names())
+				}
+				if looksLikeVariable(t.Text) {
 					hint += " (" + lowerCaseHint + ")"
 				}
 			case t.Kind == syntax.LiteralTerm && isString && !v.hasString(t.Text):
@@ -222,76 +236,25 @@ func (v *vocabulary) checkConvention(r *syntax.Rule) (note string, err error) {
 	case ground && hasNames && allLetters:
 		return fmt.Sprintf("%s: this rule has no variables: %s", r.Where(), lowerCaseHint), nil
 	}
-	return "", nil
+	return v.checkStrings(r), nil
+}
+
+// checkStrings returns a note on a string in a rule's body that the input has only with a language or a datatype.
+func (v *vocabulary) checkStrings(r *syntax.Rule) (note string) {
+	for a := range syntax.Atoms(r.Body) {
+		for _, t := range a.Args {
+			if t.Kind != syntax.LiteralTerm || !strings.HasSuffix(t.Text, `"`) || v.hasString(t.Text) {
+				continue
+			}
+			if hint := v.literalHint(t, false); hint != "" {
+				return fmt.Sprintf("%s: no fact has %s%s", r.Where(), t, hint)
+			}
+		}
+	}
+	return ""
 }
 
 // looksLikeVariable reports whether a name is one letter, perhaps with digits.
 func looksLikeVariable(name string) bool {
 	return len(strings.TrimRight(name, "0123456789")) == 1 && 'a' <= name[0] && name[0] <= 'z'
-}
-
-func (v *vocabulary) predicates() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for name := range v.defined {
-			if !yield(name) {
-				return
-			}
-		}
-		for name := range v.names() {
-			if (rdf.IsIRI(name) || v.IsLabel(name)) && !yield(name) {
-				return
-			}
-		}
-	}
-}
-
-func (v *vocabulary) names() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for name := range v.stated {
-			if !strings.HasPrefix(name, `"`) && !yield(name) {
-				return
-			}
-		}
-		for id := range graph.ID(v.Terms.Len()) {
-			if v.Terms.Kind(id) == graph.Name && !yield(v.Terms.Text(id)) {
-				return
-			}
-		}
-	}
-}
-
-// labels yields the names that are no IRIs.
-func (v *vocabulary) labels() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for name := range v.names() {
-			if !rdf.IsIRI(name) && !yield(name) {
-				return
-			}
-		}
-	}
-}
-
-// hint suggests known names that are near the typed one, as a rule would write them. It compares the last
-// parts of IRIs, which finds a wrong or missing namespace too.
-func (v *vocabulary) hint(typed string, known iter.Seq[string]) string {
-	if v.hints++; v.hints > maxNotes {
-		return ""
-	}
-	local := engine.LocalName(typed)
-	namespace := strings.TrimSuffix(typed, local)
-	whole := map[string]string{}
-	for name := range known {
-		key := engine.LocalName(name)
-		if earlier, ok := whole[key]; !ok || name == namespace+key || earlier != namespace+key && name < earlier {
-			whole[key] = name
-		}
-	}
-	nearest := suggest.Nearest(local, maps.Keys(whole))
-	if len(nearest) == 0 {
-		return ""
-	}
-	for i, key := range nearest {
-		nearest[i] = v.prefixes.Format(syntax.Name(whole[key]))
-	}
-	return "; did you mean " + strings.Join(nearest, " or ") + "?"
 }

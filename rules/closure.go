@@ -43,7 +43,7 @@ func Materialize(ctx context.Context, p *Program, g *graph.Graph, o Options) (*C
 	if err := r.Run(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.noteOntology(ctx); err != nil {
+	if err := r.noteFindings(ctx); err != nil {
 		return nil, err
 	}
 	return &Closure{Notes: r.notes, run: r}, nil

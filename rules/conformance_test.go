@@ -3,6 +3,7 @@ package rules_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -193,5 +194,20 @@ func TestW3COWLRLCases(t *testing.T) {
 	}
 	if cases != 94 {
 		t.Errorf("ran %d cases, want 94", cases)
+	}
+}
+
+// These are the kinds of inconsistency that the suite has only in functional syntax.
+func TestClashesOfValues(t *testing.T) {
+	const hasValue = `a [ owl:onProperty :size ; owl:hasValue %s ]`
+	for text, want := range map[string]bool{
+		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "4") + " .":  true,
+		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "03") + " .": false,
+		`:size a owl:FunctionalProperty . :box :size "+0.0"^^xsd:float, "-0.0"^^xsd:float .`:              true,
+		":size rdfs:range xsd:integer . :box " + fmt.Sprintf(hasValue, `"large"`) + " .":                  true,
+	} {
+		if got := isInconsistent(t, must(rules.Load("owl-rl"))(t), turtle(t, text)); got != want {
+			t.Errorf("%s: inconsistent is %t", text, got)
+		}
 	}
 }

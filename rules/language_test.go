@@ -3,12 +3,9 @@ package rules_test
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"example.com/kge/graph"
 	"example.com/kge/rdf"
@@ -148,35 +145,6 @@ func TestTables(t *testing.T) {
 	}
 }
 
-func TestReadFacts(t *testing.T) {
-	dir, g := t.TempDir(), graph.New()
-	if err := os.CopyFS(dir, fstest.MapFS{
-		"p.TSV": {Data: []byte("\ufeff1\t007\r\n\r\n-2.50 \t\"New York\"\r\n12e3\t\r\n")}, "none.facts": {}, "q.csv": {Data: []byte("1,2")},
-	}); err != nil {
-		t.Fatal(err)
-	}
-	facts, notes, err := rules.ReadFacts(dir, g.Terms)
-	if err != nil || len(notes) != 1 || !strings.Contains(notes[0], "q.csv is not read") {
-		t.Fatal(notes, err)
-	}
-	closure := must(rules.Materialize(ctx, program(t, "r(X, Y) :- p(X, Y), not none(X, Y, X)."), g, rules.Options{Facts: facts}))(t)
-	sameSet(t, "r", texts(g, closure.Tuples("r")), []string{"1 '007'", "-2.50 'New York'", "'12e3' ''"})
-
-	for text, want := range map[string]string{
-		"a\tb\nc\n":                   "bad.tsv:2: this line has 1 field, but line 1 has 2",
-		"who\tage\nann\t41\nbob\t9\n": "bad.tsv:1: this line looks like a header",
-		"Ages\t\nann\t41\nbob\t9\n":   "bad.tsv:1: this line looks like a header or a title",
-		"a\nK\xf6ln\n":                "bad.tsv:2: this line is not UTF-8",
-	} {
-		if err := os.WriteFile(filepath.Join(dir, "bad.tsv"), []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		if _, _, err := rules.ReadFacts(dir, g.Terms); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
-
 func TestMistakesNameTheRuleAndLine(t *testing.T) {
 	for rule, want := range map[string]string{
 		"q(X, Y) :- p(X).":                                          "unsafe variable Y",
@@ -184,6 +152,8 @@ func TestMistakesNameTheRuleAndLine(t *testing.T) {
 		"q(X) :- p(X), X < Y.":                                      "unsafe variable Y",
 		"q(_) :- p(X).":                                             "unsafe variable _",
 		"q(N) :- N = count{X : p(Y)}.":                              "unsafe variable X",
+		"q(X, N) :- N = count{Y : p(Y), X < Y}.":                    "unsafe variable X",
+		"q(X) :- rdfs:subclassOf(X, _).":                            "unknown predicate rdfs:subclassOf: no fact, rule or triple has it; did you mean rdfs:subClassOf?",
 		"has_child(Alice, Bob) :-":                                  "a fact cannot hold the variable Alice: a name that starts with a capital letter",
 		"Q(x1) :- p(x1), NOT p(x1)":                                 "a variable starts with a capital letter",
 		"q(person) :- p(person).":                                   "write Person",
@@ -222,21 +192,59 @@ func TestUnknownNamesInGoals(t *testing.T) {
 		"likes(anne)":                  "did you mean",
 		"likes(X, Y)":                  "likes has 2 arguments here, but 1",
 		"likes(X), not :knows(:an, X)": "unknown name :an",
+		"rdf:type(X, owl:Clas)":        "did you mean owl:Class",
+		":knows(X)":                    ":knows has 1 argument here, but the input has it as a property, with 2",
+		":Person(X, Y)":                ":Person has 2 arguments here, but the input has it as a class, with 1",
+		":Agent(X, Y)":                 "as a class",
+		":ok(X, true)":                 `did you mean "true"^^xsd:boolean?`,
 		`likes("tee")`:                 `unknown name "tee": no fact has it; did you mean tea?`,
 	} {
-		_, err := rules.Ask(ctx, program(t, "likes(tea)."), turtle(t, ":ann :knows :bob ."), goal(t, text), rules.QueryOptions{})
+		_, err := rules.Ask(ctx, program(t, "likes(tea)."), turtle(t, ":ann :knows :bob ; a :Person ; :ok true . :Person rdfs:subClassOf :Agent ."), goal(t, text), rules.QueryOptions{})
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, want %s", text, err, want)
 		}
 	}
 }
 
+func TestEmptyAnswersGetTheirCause(t *testing.T) {
+	const people = `:ann :name "Ann"@en, "Annie" ; :height 1.7e0 ; :born "2001-02-03"^^xsd:date ; :knows :bob ; :since "2005"^^xsd:gYear .`
+	for _, c := range [][3]string{
+		{"", `:name(X, "Ann")`, `the input does not have "Ann"; did you mean "Ann"@en?`},
+		{"", `:name(X, "Anie")`, `did you mean "Annie"?`},
+		{"", ":height(X, 1.7)", "did you mean 1.7e0?"},
+		{"", ":knows(X, Y), Y = :bobb", "did you mean :bob"},
+		{"", `:born(X, D), D > "2000-01-01"`, `goal: D > "2000-01-01" was always false`},
+		{`q(X) :- :name(X, "Ann").`, "q(X)", `test.dl:1: no fact has "Ann"; did you mean "Ann"@en?`},
+		{"", `:since(X, Y), Y > "2000"^^xsd:gYear, Y < "2005-02"^^xsd:gYearMonth`, ""},
+		{`n(1). n('?'). q(X) :- n(X), X < 5.`, "q(X)", ""},
+	} {
+		answers := must(rules.Ask(ctx, program(t, c[0]), turtle(t, people), goal(t, c[1]), rules.QueryOptions{}))(t)
+		notes := strings.Join(answers.Notes, "\n")
+		if !strings.Contains(notes, c[2]) || (notes == "") != (c[2] == "") || (answers.Count() > 0) != (c[2] == "") {
+			t.Errorf("%s has %d answers and the notes %q, want %q", c[1], answers.Count(), notes, c[2])
+		}
+	}
+}
+
+func TestGoalThatNamesARelationCopiesNothing(t *testing.T) {
+	p, g := program(t, "e(1, 2). e(2, 2). r(X, Y) :- e(Y, X)."), graph.New()
+	if answers := must(rules.Ask(ctx, p, g, goal(t, "r(A, B)"), rules.QueryOptions{}))(t); answers.Derived != 2 {
+		t.Errorf("derived %d facts for 2 answers", answers.Derived)
+	}
+	sameSet(t, "all", ask(t, p, g, goal(t, "r(A, B)")), []string{"2 1", "2 2"})
+	sameSet(t, "repeated variable", ask(t, p, g, goal(t, "r(A, A)")), []string{"2"})
+	sameSet(t, "union", ask(t, p, g, goal(t, "r(A, B); e(A, B)")), []string{"1 2", "2 1", "2 2"})
+	g = turtle(t, ":a :p :b . :p owl:sameAs :q . :b owl:sameAs :c .")
+	sameSet(t, "equal terms", ask(t, program(t, "", "owl-rl"), g, goal(t, ":q(A, B)")), []string{":a :b", ":a :c"})
+}
+
 func TestNotesOnOntologies(t *testing.T) {
 	g := turtle(t, `:o owl:imports :missing . :A rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :B ], [ owl:onProperty :p ; owl:allValuesFrom :B ] .
 		[ owl:onProperty :p ; owl:someValuesFrom :B ] rdfs:subClassOf :C . :p a owl:ReflexiveProperty .
-		[ owl:unionOf :l ] rdfs:subClassOf :D . :l rdf:first :A ; rdf:rest [ rdf:first :B ; rdf:rest :l ] .`)
+		[ owl:unionOf :l ] rdfs:subClassOf :D . :l rdf:first :A ; rdf:rest [ rdf:first :B ; rdf:rest :l ] . :C rdfs:subclassOf :D .`)
 	sameSet(t, "notes", must(rules.Materialize(ctx, program(t, "", "owl-rl"), g, rules.Options{}))(t).Notes, []string{
 		"left out: 1 RDF list with a cycle or a missing rdf:first or rdf:rest, starting at :l",
+		"rdfs:subclassOf is no term of RDF, RDFS or OWL, so it has no meaning to the rules; did you mean rdfs:subClassOf?",
 		"owl:imports is not followed; to use :missing, give the files as input",
 		"outside OWL 2 RL, so not fully used: 1 use of owl:ReflexiveProperty, on :p",
 		"outside OWL 2 RL, so not fully used: 1 use of owl:someValuesFrom in a superclass, on :A",

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-
 	"math"
 	"slices"
 	"strconv"
@@ -139,14 +138,24 @@ func Ask(ctx context.Context, p *Program, g *graph.Graph, q *Query, o QueryOptio
 	if a.Direction, err = r.answer(ctx, goal, cmp.Or(o.Direction, Auto), engine.Needs{}); err != nil {
 		return nil, err
 	}
-	if err := r.noteOntology(ctx); err != nil {
+	if err := r.noteFindings(ctx); err != nil {
 		return nil, err
 	}
 	if violations := r.Violations(); len(violations) > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("the input is inconsistent, as %s finds; kge materialize shows why", ruleName(violations[0].Rule)))
 	}
+	if a.limit > 0 && !slices.ContainsFunc(predicates, r.hasFacts) {
+		r.notes = append(r.notes, r.whyEmpty(goal)...)
+	}
 	a.Derived, a.Notes = r.Derived(), r.notes
 	return a, nil
+}
+
+func (r *run) hasFacts(predicate string) bool {
+	for range r.Tuples(predicate, engine.View{}) {
+		return true
+	}
+	return false
 }
 
 // answer runs the program for the rules of a goal, and returns the direction that it took.

@@ -1,9 +1,11 @@
 package rules_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"runtime"
 	"strconv"
+	"strings"
 	"testing"
 
 	"example.com/kge/graph"
@@ -63,19 +65,41 @@ func liveBytes() uint64 {
 	return stats.HeapAlloc
 }
 
-func BenchmarkLUBM(b *testing.B) {
-	g := lubm(b, "lubm10.ttl.gz")
-	for _, set := range []string{"rdfs", "owl-rl"} {
-		b.Run(set, func(b *testing.B) {
-			p, before := must(rules.Load(set))(b), liveBytes()
+// keyed returns synthetic people with a key of two properties and an inverse functional one. One in five has a double.
+func keyed(t testing.TB, people int) *graph.Graph {
+	var text strings.Builder
+	text.WriteString(":P owl:hasKey (:a :b) . :m a owl:InverseFunctionalProperty .\n")
+	random := rand.New(rand.NewPCG(1, 1))
+	for i := range people {
+		key := random.IntN(4 * people)
+		fmt.Fprintf(&text, ":p%d a :P ; :a :a%d ; :b :b%d ; :m :m%d .\n", i, key%1000, key/1000, key)
+	}
+	return turtle(t, text.String())
+}
+
+// BenchmarkClosure also reports the memory that a closure holds, besides the dictionary.
+func BenchmarkClosure(b *testing.B) {
+	ontology := func(name string) string { return testenv.Path(b, "rdf", "ontologies", name) }
+	for _, c := range []struct {
+		name, set string
+		read      func() *graph.Graph
+	}{
+		{"LUBM", "rdfs", func() *graph.Graph { return lubm(b, "lubm10.ttl.gz") }},
+		{"LUBM", "owl-rl", func() *graph.Graph { return lubm(b, "lubm10.ttl.gz") }},
+		{"Brick", "owl-rl", func() *graph.Graph {
+			return readFiles(b, ontology("brick-1.1.nt.gz"), ontology("brick-soda-hall.nt.gz"))
+		}},
+		{"keys", "owl-rl", func() *graph.Graph { return keyed(b, 200_000) }},
+	} {
+		b.Run(c.name+"/"+c.set, func(b *testing.B) {
+			g, p := c.read(), must(rules.Load(c.set))(b)
+			liveBytes() // pools let go of the readers' buffers only in a second collection
+			before := liveBytes()
 			var closure *rules.Closure
-			var triples int
 			for b.Loop() {
 				closure = must(rules.Materialize(ctx, p, g, rules.Options{}))(b)
-				triples = closure.CountTriples(rules.View{})
 			}
-			b.ReportMetric(float64(liveBytes()-before)/float64(triples), "bytes/triple")
-			runtime.KeepAlive(closure)
+			b.ReportMetric(float64(liveBytes()-before)/float64(closure.CountTriples(rules.View{})), "bytes/triple")
 		})
 	}
 }

@@ -46,6 +46,11 @@ func timeDatalog(b *bench) error {
 			"SELECT DISTINCT e.a, f.b FROM edge e JOIN edge f ON e.b = f.a",
 			2_000_000, func(int) (int, int) { return random.IntN(500_000), random.IntN(500_000) },
 		},
+		{
+			"Counting each node's edges, sparse random graph", "r(X, N) :- edge(X, _), N = count{Y : edge(X, Y)}.\n",
+			"SELECT a, count(DISTINCT b) FROM edge GROUP BY a",
+			2_000_000, func(int) (int, int) { return random.IntN(500_000), random.IntN(500_000) },
+		},
 	} {
 		if !b.wants(work.name) {
 			continue

@@ -194,6 +194,8 @@ func (p *parser) comparison() syntax.Comparison {
 	operand := func() syntax.Term {
 		if p.peek().is("!") {
 			p.refuse("! in FILTER")
+		} else if p.peek().kind == variableToken {
+			p.filtered = append(p.filtered, p.peek())
 		}
 		term := p.term("a variable or a constant")
 		if t := p.peek(); t.is("(") {

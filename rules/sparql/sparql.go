@@ -55,6 +55,7 @@ type parser struct {
 	prefixes  syntax.Prefixes
 	base      *url.URL
 	variables []string // of the patterns, in order of appearance
+	filtered  []token  // the variables in filters
 	blanks    int
 	depth     int
 }
@@ -143,6 +144,11 @@ func (p *parser) query() *rules.Query {
 	for _, column := range q.Columns {
 		if !slices.Contains(p.variables, column) {
 			p.peek().failf("?%s is selected, but stands in no pattern", column)
+		}
+	}
+	for _, t := range p.filtered {
+		if !slices.Contains(p.variables, t.text[1:]) {
+			t.failf("%s is in a FILTER, but stands in no pattern", t.text)
 		}
 	}
 	if p.accept("LIMIT") {

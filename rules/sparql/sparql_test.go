@@ -106,6 +106,7 @@ func TestRefusalsNameTheirCause(t *testing.T) {
 		"SELECT ?s { ?s ?p ?o FILTER (?o IN (1)) }":                       "IN is not",
 		"SELECT ?s { ?s ?p ?o FILTER (?o+1 > 2) }":                        "arithmetic in FILTER is not",
 		"SELECT ?z { ?s ?p ?o }":                                          "?z is selected, but stands in no pattern",
+		"ASK { ?s ?p ?o FILTER(?z > 1) }":                                 "?z is in a FILTER, but stands in no pattern",
 		"SELECT ?s { ?s e:p ?o }":                                         "the prefix e: is not declared",
 		"SELECT ?s { ?s :knws ?o }":                                       "did you mean <http://example.org/knows>?",
 		"SELECT ?s { ?s ?p":                                               "but the query ends",

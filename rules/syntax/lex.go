@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -75,6 +76,8 @@ func (l *lexer) next() {
 		l.kind = numberToken
 		if n, _ = scanNumber(rest); scanWord(rest[n:]) > 0 {
 			l.failf("a name that starts with a digit needs quotes: '%s'", rest[:scanLocal(rest)])
+		} else if date := scanDate(rest); date > 0 {
+			l.failf(`%s would be computed; write it as '%[1]s' or, in RDF, as "YYYY-MM-DD"^^xsd:date`, rest[:date])
 		} else if hasLeadingZero(rest) {
 			l.kind = nameToken
 		}
@@ -82,8 +85,8 @@ func (l *lexer) next() {
 		l.quoted(rest)
 		return
 	case rest[0] == '@' && scanLocal(rest[1:]) > 0:
-		n = 1 + scanLocal(rest[1:])
-		l.kind, l.text = atToken, rest[1:n]
+		l.text, _, _ = strings.Cut(rest[1:1+scanLocal(rest[1:])], ".")
+		l.kind, n = atToken, 1+len(l.text)
 	case scanIRI(rest) > 0:
 		n = scanIRI(rest)
 		l.kind, l.text = nameToken, rest[1:n-1]
@@ -181,16 +184,31 @@ func scanWord(s string) int {
 	return len(s)
 }
 
-// scanLocal finds what follows a prefix: a word that may start with a digit and have hyphens inside.
+// scanLocal finds what follows a prefix: a word that may start with a digit, and have hyphens and single full stops inside.
 func scanLocal(s string) (n int) {
 	for i, r := range s {
 		if inWord(r) {
 			n = i + utf8.RuneLen(r)
-		} else if r != '-' || i == 0 {
+		} else if r != '-' && (r != '.' || i > n) || i == 0 {
 			break
 		}
 	}
 	return n
+}
+
+// scanDate finds three runs of digits that are joined by hyphens or by slashes, with a year at one end.
+func scanDate(s string) int {
+	s = s[:min(len(s), len("2000-01-01"))]
+	date := s[:len(s)-len(strings.TrimLeft(s, "0123456789-/"))]
+	for _, joint := range []string{"-", "/"} {
+		if strings.Count(date, joint) != 2 {
+			continue
+		}
+		if parts := strings.Split(date, joint); !slices.Contains(parts, "") && len(parts[1]) <= 2 && (len(parts[0]) == 4 || len(parts[2]) == 4) {
+			return len(date)
+		}
+	}
+	return 0
 }
 
 func scanIRI(s string) int {

@@ -240,7 +240,11 @@ func (p *parser) literal() Literal {
 		return p.atom()
 	}
 	if p.startsName() && comparisonOf(after) == "" && operatorOf(after) == "" && after.kind != atToken && !after.is("^^") {
-		return p.atom()
+		a := p.atom()
+		if startsVariable(rune(p.source[p.previous.start])) {
+			p.refuseRemainder()
+		}
+		return a
 	}
 	left := p.expression(0)
 	op := comparisonOf(p.token)

@@ -100,3 +100,25 @@ func FuzzPrintedRulesParseBack(f *testing.F) {
 		}
 	})
 }
+
+func TestTextThatWouldBeMisread(t *testing.T) {
+	for text, want := range map[string]string{
+		"q(Y) :- p(X), Y = X % 2.":          "write mod",
+		"q(Y) :- p(X, N), Y = (X + 1) % N":  "write mod",
+		"q(X) :- p(X), X % 2 = 0.":          "write mod",
+		"born(ann, 2020-01-15).":            "2020-01-15 would be computed",
+		"q(X) :- born(X, D), D > 1/2/2020.": "1/2/2020 would be computed",
+		"phone(ann, 555-1234).":             "555-1234 would be computed",
+
+		"q(X) :- p(X), X > 2 % 2 is too small": "",
+		"q(X) :- p(X), X > 2 % Large":          "",
+		"p(1) % 1\np(2). % 2.":                 "",
+		"p(X-1, 3 - 1) :- p(X, _), X > 5-1.":   "",
+		"p(rdf:v1.2, rdf:St._Louis).p(a, b).":  "",
+		`q(X) :- p(X), X = "a"@en.p(1).`:       "",
+	} {
+		if _, err := syntax.Parse("t.dl", text); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", text, err, want)
+		}
+	}
+}

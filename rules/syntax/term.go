@@ -45,6 +45,9 @@ func (p *parser) terms(beforeColon bool) []Term {
 		if beforeColon {
 			p.splitAtColon()
 		}
+		if n, _ := scanNumber(strings.TrimPrefix(p.source[p.end:], "-")); n > 0 && isDigit(p.source[p.start]) {
+			p.failf("%s would be computed; put it in 'quotes', or put spaces around the minus", p.source[p.start:p.end+1+n])
+		}
 		if terms = append(terms, p.expression(0)); len(terms) > maxLiterals {
 			p.failf("an atom has at most %d arguments", maxLiterals)
 		}
@@ -78,7 +81,27 @@ func (p *parser) expression(above int) Term {
 		op := p.advance().text
 		left = Term{Kind: OperationTerm, Text: op, Args: []Term{left, p.expression(precedence(op))}}
 	}
+	p.refuseRemainder()
 	return left
+}
+
+// refuseRemainder catches X % 2, which would lose its second half as a comment. The % must be followed by a number or
+// a variable of one letter, and that by nothing or by what could go on a rule.
+func (p *parser) refuseRemainder() {
+	comment, isComment := strings.CutPrefix(strings.TrimLeft(p.source[p.previous.end:p.start], " \t"), "%")
+	if !isComment {
+		return
+	}
+	comment = strings.TrimLeft(comment, " \t")
+	n, _ := scanNumber(comment)
+	if word := comment[:scanWord(comment)]; len(strings.TrimRight(word, "0123456789")) == 1 && startsVariable(rune(word[0])) {
+		n = len(word)
+	}
+	rest, _, _ := strings.Cut(comment[n:], "\n")
+	if rest = strings.TrimSpace(rest); n > 0 && (rest == "" || rest == "." || strings.ContainsAny(rest[:1], ",;)}=<>!+*/")) {
+		p.token = p.previous
+		p.failf("%% starts a comment; write mod for a remainder, or end the clause with a full stop before this comment")
+	}
 }
 
 func (p *parser) operand() Term {

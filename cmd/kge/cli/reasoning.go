@@ -18,7 +18,7 @@ import (
 // reasoningInput is the flags that materialize, query, explain and abduce share.
 type reasoningInput struct {
 	Files    []string `arg:"" optional:"" name:"file" help:"RDF files, tables of triples, or .dl files."`
-	Facts    []string `placeholder:"DIR" sep:"none" help:"Folder with a tab-separated file PREDICATE.tsv for each predicate."`
+	Facts    []string `placeholder:"DIR" sep:"none" help:"Folder with a file PREDICATE.tsv or PREDICATE.csv for each predicate."`
 	Rules    []string `placeholder:"R" sep:"none" help:"rdfs, rdfs-full, owl-rl or a .dl file. Repeat it to combine them."`
 	Prefix   []string `placeholder:"NAME=IRI" sep:"none" help:"Prefix for goals and messages, besides those of the rules."`
 	MaxFacts int      `default:"100000000" placeholder:"N" help:"Stop once rules have derived so many facts, or computed a fiftieth as many numbers (default: ${default})."`
@@ -80,7 +80,7 @@ func (in *reasoningInput) loadData(ctx context.Context, k *knowledge, out *conso
 	}
 	k.options = rules.Options{Threads: out.Threads, MaxFacts: in.MaxFacts, Prefixes: k.prefixes}
 	for _, dir := range in.Facts {
-		facts, notes, err := rules.ReadFacts(dir, k.graph.Terms)
+		facts, notes, err := rules.FactsOptions{Header: in.Header}.Read(dir, k.graph.Terms)
 		if err != nil {
 			return err
 		}

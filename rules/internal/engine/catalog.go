@@ -43,6 +43,8 @@ type relation struct {
 	edges      *relation
 	edgesTaken int
 	edgesOf    *relation // the other way
+	// sameRows, for the answers to a goal that only names a relation, is that relation.
+	sameRows *relation
 	// sealedBy is a rule that has relied on the absence of rows.
 	sealedBy  *rule
 	recursive bool
@@ -150,6 +152,12 @@ func (e *Engine) triple(r *relation, row []graph.ID) graph.Triple {
 func (e *Engine) IsLabel(name string) bool {
 	id, ok := e.Terms.Lookup(graph.Name, name)
 	return ok && e.byProperty[id] != nil && e.byProperty[id].given > 0
+}
+
+// HasMembers reports whether a name is the class in some rdf:type triple of the input.
+func (e *Engine) HasMembers(name string) bool {
+	id, ok := e.Terms.Lookup(graph.Name, name)
+	return ok && e.byClass[id] != nil && e.byClass[id].given > 0
 }
 
 // atomOf returns the atom that a predicate makes of its arguments.

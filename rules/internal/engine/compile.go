@@ -119,6 +119,10 @@ func (c *compiler) body(source []syntax.Literal, visible scope) []literal {
 			compiled.kind = negative
 		case syntax.Comparison:
 			compiled = literal{kind: comparison, op: l.Op, left: c.expression(l.Left, visible), right: c.expression(l.Right, visible)}
+			if l.Op != "=" && l.Op != "!=" && !c.rule.source.BuiltIn {
+				compiled.sorts = &Ordering{Position: c.rule.source.Position, Comparison: l}
+				c.orderings = append(c.orderings, compiled.sorts)
+			}
 		case syntax.Aggregate:
 			inner := c.declare(visible, syntax.Variables(append([]syntax.Literal{syntax.Atom{Args: l.Terms}}, l.Body...)))
 			compiled = literal{kind: aggregate, op: l.Function, left: expression{term: c.fresh("")}, body: c.body(l.Body, inner)}
@@ -187,6 +191,11 @@ func (c *compiler) bind(body []literal, given, results []term) {
 				bound.add(l.left.term)
 				changed = true
 			}
+		}
+	}
+	for _, l := range body {
+		for _, t := range l.outer { // these come first, as an aggregate has no result without them
+			c.requireBound(t, bound, false)
 		}
 	}
 	for i := range body {

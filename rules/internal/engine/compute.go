@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"example.com/kge/graph"
@@ -29,6 +31,24 @@ func orderOf(order int, ordered bool) orders {
 		return unordered
 	}
 	return 1 << (order + 1)
+}
+
+// Ordering is a user's comparison by <, <=, > or >=.
+type Ordering struct {
+	syntax.Position
+	syntax.Comparison
+	outcomes atomic.Uint32 // a set of orders
+}
+
+func (o *Ordering) record(order orders) {
+	if orders(o.outcomes.Load())&order == 0 {
+		o.outcomes.Or(uint32(order))
+	}
+}
+
+// NeverOrdered returns the comparisons that have run, but only on values that have no order between them.
+func (e *Engine) NeverOrdered() []*Ordering {
+	return slices.DeleteFunc(slices.Clone(e.orderings), func(o *Ordering) bool { return orders(o.outcomes.Load()) != unordered })
 }
 
 func (w *worker) test(s *step) bool {
@@ -83,6 +103,9 @@ func (w *worker) compare(s *step) bool {
 	order, err := w.order(s.literal, s.accepts)
 	if err != nil {
 		return w.fault(s, err)
+	}
+	if s.sorts != nil {
+		s.sorts.record(order)
 	}
 	return order&s.accepts != 0 && s.next.run(w, s.next)
 }

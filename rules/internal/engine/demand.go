@@ -254,7 +254,7 @@ func (e *Engine) passOn(r *rule, level int, prefix, body []literal, bound variab
 				prefix = append(slices.Clip(prefix), *l)
 				left, i = slices.Delete(left, i, i+1), i-1
 			case l.kind == positive && len(left) <= maxJoinedList:
-				if rows := e.promise(r, l.atom, bound); rows < fewest {
+				if rows := e.promise(r, l.atom, bound, len(left) > 1); rows < fewest {
 					best, fewest = i, rows
 				}
 			}
@@ -276,13 +276,13 @@ func (e *Engine) passOn(r *rule, level int, prefix, body []literal, bound variab
 }
 
 // promise guesses how many rows an atom will pass on, or returns infinity if its bindings are of no use.
-// Stored relations go before derived ones, which then get more of their columns bound.
-func (e *Engine) promise(r *rule, a atom, bound variableSet) float64 {
+// Stored relations go before derived ones, which then get more of their columns bound. Without rivals, no sample is taken.
+func (e *Engine) promise(r *rule, a atom, bound variableSet, hasRivals bool) float64 {
 	columns, relation := bound.fixedColumns(a), a.relation
 	derived := len(relation.definers) > 0 && !relation.inFull
 	var rows float64
 	switch {
-	case len(columns) == len(a.args):
+	case len(columns) == len(a.args), len(columns) > 0 && !hasRivals:
 	case len(columns) > 0:
 		rows = relation.Fanout(columns)
 	case r.source.BuiltIn || relation.Len() > narrowRows || len(relation.definers) > 0 && (relation.recursive || relation.inGraph()):

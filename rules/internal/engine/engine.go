@@ -60,6 +60,7 @@ type Engine struct {
 	byHead      map[*relation][]*rule // made for the first explanation
 	ranks       int
 	constraints []*rule
+	orderings   []*Ordering
 	workers     []*worker
 
 	derived, reported int // facts, and how many of them Progress knows
@@ -145,6 +146,9 @@ func (e *Engine) Add(sources []Source) error {
 		}
 		e.rules = append(e.rules, compiled...)
 	}
+	if added := e.rules[first:]; len(added) == 1 && added[0].source.Goal {
+		added[0].renames = added[0].copiesAll()
+	}
 	e.unstarted = append(e.unstarted, e.rules[first:]...)
 	return e.stratify(e.rules[first:])
 }
@@ -161,7 +165,7 @@ func (e *Engine) Run(ctx context.Context) error {
 		e.specialise(r)
 	}
 	e.unstarted = nil
-	defer func() { e.scratch = scratch{} }()
+	defer e.dropScratch()
 	for {
 		if err := e.settle(); err != nil {
 			return err
@@ -172,6 +176,16 @@ func (e *Engine) Run(ctx context.Context) error {
 		}
 		if err := e.round(ctx, instances); err != nil {
 			return err
+		}
+	}
+}
+
+// dropScratch frees what only a running engine needs. With a large schema, plans outweigh the facts.
+func (e *Engine) dropScratch() {
+	e.scratch = scratch{}
+	for _, r := range e.relations {
+		for _, in := range r.readers {
+			clear(in.plans)
 		}
 	}
 }

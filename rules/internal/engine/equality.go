@@ -242,8 +242,13 @@ func (e *Engine) linkToOldest(r *rule) []*rule {
 	}
 	inCommon[a.number()] = false
 	keys := inCommon.terms()
+	link := func(group atom) *rule {
+		oldest := literal{kind: oldestMatch, atom: atom{group.relation, replacing(a, b).terms(group.args)}, outer: keys}
+		return r.with(r.head, holds(group), oldest, literal{kind: builtInTest, op: "distinct", atom: atom{args: []term{a, b}}})
+	}
+	if len(common) == 0 && len(withA) == 1 && len(withA[0].args) == len(keys)+1 {
+		return []*rule{link(withA[0].atom)}
+	}
 	group := e.newHelper("group", append(slices.Clip(keys), a))
-	oldest := literal{kind: oldestMatch, atom: atom{group.relation, append(keys, b)}}
-	distinct := literal{kind: builtInTest, op: "distinct", atom: atom{args: []term{a, b}}}
-	return []*rule{r.with(group, append(common, withA...)...), r.with(r.head, holds(group), oldest, distinct)}
+	return []*rule{r.with(group, append(common, withA...)...), link(group)}
 }

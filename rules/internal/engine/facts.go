@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -87,7 +88,7 @@ func (e *Engine) Predicates() iter.Seq2[string, int] {
 // relationOf returns where the facts of a predicate are. An IRI is a class only if it is no property.
 func (e *Engine) relationOf(predicate string) *relation {
 	if r := e.byName[predicate]; r != nil {
-		return r
+		return cmp.Or(r.sameRows, r)
 	}
 	id, ok := e.Terms.Lookup(graph.Name, predicate)
 	if !ok {

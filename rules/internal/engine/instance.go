@@ -108,6 +108,10 @@ const ruleCost = 40
 
 // start makes a rule run.
 func (e *Engine) start(r *rule) {
+	if r.renames {
+		r.head.relation.sameRows = r.body[0].relation
+		return
+	}
 	if rules := e.linkToOldest(r); rules != nil {
 		for _, r := range rules {
 			e.start(r)

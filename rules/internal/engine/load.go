@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/kge/graph"
@@ -88,12 +89,15 @@ func (e *Engine) AddFacts(predicate string, arity int, tuples []graph.ID) {
 		}
 		return
 	}
-	batch := make([]graph.ID, len(tuples))
-	for i, id := range tuples {
-		batch[i] = e.Values.Canonical(id)
+	r.Reserve(len(tuples) / arity)
+	var batch []graph.ID
+	for chunk := range slices.Chunk(tuples, arity<<17) {
+		batch = append(batch[:0], chunk...)
+		for i := 0; e.Values.Respelled && i < len(batch); i++ {
+			batch[i] = e.Values.Canonical(batch[i])
+		}
+		r.AddAll([][]graph.ID{batch}, e.Threads)
 	}
-	r.Reserve(len(batch) / arity)
-	r.AddAll([][]graph.ID{batch}, e.Threads)
 	r.given = r.Len()
 	e.touch(r)
 }

@@ -53,7 +53,7 @@ type literalKind uint8
 const (
 	positive    literalKind = iota
 	negative                // no row matches the atom
-	oldestMatch             // the last argument comes from the first row that matches the others
+	oldestMatch             // the arguments besides outer come from the first row that matches
 	comparison              // left op right
 	assignment              // left, a variable, takes the value of right
 	builtInTest             // op(args)
@@ -69,8 +69,10 @@ type literal struct {
 	op          string
 	left, right expression
 	body        []literal
-	// outer lists the variables that an aggregate or an each shares with the rest of its rule.
+	// outer lists the variables that an aggregate, an each or an oldestMatch takes from the rest of its rule.
 	outer []term
+	// sorts, if not nil, records how the sides of a comparison have turned out.
+	sorts *Ordering
 }
 
 func holds(a atom) literal { return literal{kind: positive, atom: a} }
@@ -93,6 +95,8 @@ type rule struct {
 	feeder bool
 	// closes says that the rule makes its head transitive, so that what it derives is no edge.
 	closes bool
+	// renames says that the rule's head is only another name for the one atom of its body, so nothing need be copied.
+	renames bool
 	// wish is what the rule runs for, if it has a guard.
 	wish *wish
 	// origin is the specialised rule that this one comes from, which retires when its constants go stale.
@@ -105,6 +109,16 @@ func (r *rule) with(head atom, body ...literal) *rule {
 	derived := *r
 	derived.head, derived.body = head, body
 	return &derived
+}
+
+// copiesAll reports whether a rule's head has the columns of its one atom, unchanged and unfiltered.
+func (r *rule) copiesAll() bool {
+	if len(r.body) != 1 || r.body[0].kind != positive || r.body[0].isOpen() {
+		return false
+	}
+	distinct := make(variableSet, r.variables)
+	distinct.addAll(r.head.args)
+	return slices.Equal(r.head.args, r.body[0].args) && len(distinct.terms()) == len(r.head.args)
 }
 
 func (r *rule) newVariable() term {
@@ -229,7 +243,7 @@ func (s variableSet) canRun(l *literal) bool {
 	case aggregate:
 		return s.coversAll(l.outer)
 	case oldestMatch:
-		return s.coversAll(l.args[:len(l.args)-1])
+		return s.coversAll(l.outer)
 	case each, path:
 		return s.covers(l.right.term)
 	}

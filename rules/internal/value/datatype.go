@@ -225,6 +225,17 @@ func parseTime(text, layout string, zoned, local space) value {
 	return value{space: illTyped}
 }
 
+// startOfPeriod returns the first instant of a year or a month, which orders it, and no value for any other literal.
+func startOfPeriod(l graph.LiteralParts) value {
+	switch l.Datatype {
+	case rdf.XSD + "gYear":
+		return parseTime(l.Lexical, "2006", instants, instants)
+	case rdf.XSD + "gYearMonth":
+		return parseTime(l.Lexical, "2006-01", instants, instants)
+	}
+	return value{}
+}
+
 func isXML(text string) bool {
 	decoder := xml.NewDecoder(strings.NewReader("<x>" + text + "</x>"))
 	for {

@@ -18,6 +18,7 @@ type Table struct {
 	terms       *graph.Dict
 	entryOf     []uint32 // for each term, its place in entries; 0 for plain strings and most names
 	entries     []entry
+	values      []value    // of the entries that are no small integers
 	small       []graph.ID // the literals of the smaller whole numbers, plus one
 	integers    map[int64]graph.ID
 	others      map[identity]graph.ID
@@ -33,16 +34,9 @@ type Table struct {
 // entry is a term's value. Most are small integers, which need no more than the entry itself.
 type entry struct {
 	space     space
+	isOther   bool // whole is a place in the table's values
 	canonical graph.ID
 	whole     int64
-	other     *value
-}
-
-func (e *entry) value() value {
-	if e.other != nil {
-		return *e.other
-	}
-	return value{space: e.space, number: Int(e.whole)}
 }
 
 type identity struct {
@@ -101,7 +95,8 @@ func (t *Table) record(id graph.ID, v value, identifies bool) {
 	t.entryOf[id] = uint32(len(t.entries))
 	e := entry{space: v.space, canonical: canonical, whole: v.number.whole}
 	if v.space != decimals || !v.number.isInt64() {
-		e.other = new(v)
+		e.isOther, e.whole = true, int64(len(t.values))
+		t.values = append(grow.By(t.values, 1), v)
 	}
 	t.entries = append(grow.By(t.entries, 1), e)
 }
@@ -208,15 +203,17 @@ func (t *Table) Canonical(id graph.ID) graph.ID {
 // Number returns the number that a term is, if it is one.
 func (t *Table) Number(id graph.ID) (Number, bool) {
 	e := t.entry(id)
-	if e.other == nil {
+	if !e.isOther {
 		return Int(e.whole), e.space == decimals
 	}
-	return e.other.number, e.other.isNumber()
+	return t.values[e.whole].number, t.values[e.whole].isNumber()
 }
 
 func (t *Table) valueOf(id graph.ID) value {
-	if e := t.entry(id); e.space != unknown {
-		return e.value()
+	if e := t.entry(id); e.isOther {
+		return t.values[e.whole]
+	} else if e.space != unknown {
+		return value{space: e.space, number: Int(e.whole)}
 	}
 	if text := t.terms.Text(id); t.IsLiteral(id) && !strings.HasSuffix(text, ">") {
 		return parse(graph.SplitLiteral(text))
@@ -253,6 +250,8 @@ func (t *Table) sortable(id graph.ID) value {
 	switch {
 	case v.space == unknown && !t.IsLiteral(id):
 		return value{space: texts, key: t.terms.Text(id)}
+	case v.space == unknown:
+		return startOfPeriod(graph.SplitLiteral(t.terms.Text(id)))
 	case v.space == taggedTexts || v.space == uris:
 		v.space = texts
 	case v.space == localTimes || v.space == dates:

@@ -14,6 +14,32 @@ import (
 	"example.com/kge/rules/syntax"
 )
 
+// noteFindings tells the user what a finished run has shown about the rules and the input.
+func (r *run) noteFindings(ctx context.Context) error {
+	unordered := r.NeverOrdered()
+	for _, c := range unordered[:min(maxNotes, len(unordered))] {
+		r.notes = append(r.notes, fmt.Sprintf("%s: %s was always false, as its sides were of different sorts, such as a number and a string",
+			c.Where(), r.prefixes.Format(c.Comparison)))
+	}
+	if r.program.has("rdfs.dl") || r.program.has("owl-rl.dl") {
+		r.noteMadeUpTerms()
+	}
+	return r.noteOntology(ctx)
+}
+
+// noteMadeUpTerms names the properties and classes that look standard but are not, and so make no axioms.
+func (r *run) noteMadeUpTerms() {
+	r.hints = 0
+	for _, listing := range []string{"property", "class"} {
+		for row := range r.Tuples(syntax.KGE+listing, engine.View{}) {
+			if name := r.Terms.Text(row[0]); isMadeUp(name) && r.hints < maxNotes {
+				r.notes = append(r.notes, fmt.Sprintf("%s is no term of RDF, RDFS or OWL, so it has no meaning to the rules%s",
+					r.prefixes.Format(syntax.Name(name)), r.hint(name, standardNames())))
+			}
+		}
+	}
+}
+
 // noteOntology tells the user what of an ontology the rules could not use.
 func (r *run) noteOntology(ctx context.Context) error {
 	if broken := r.BrokenLists(); len(broken) > 0 {
