@@ -14,7 +14,7 @@ import (
 // build makes a proof of nodes such as "{B} < 0 1", whose parents are given by their places.
 func build(kind Resolution, premises string, nodes ...string) *Proof {
 	p := &Proof{Terms: new(Terms), Question: Question{Resolution: kind}}
-	p.Question.Premises, _ = p.Terms.ParseClauses(premises)
+	p.Question.Premises, p.Question.Notation, _ = p.Terms.ParseClauses(premises)
 	for i, node := range nodes {
 		text, parents, _ := strings.Cut(node, "<")
 		n := Node{ID: strconv.Itoa(i), Text: text}
@@ -93,6 +93,8 @@ func TestWholeProofs(t *testing.T) {
 	bushy := []string{"{A,B}", "{¬A,B}", "{B} < 0 1", "{A,¬B}", "{¬A,¬B}", "{¬B} < 3 4", "□ < 2 5"}
 	line := []string{"{A,B}", "{¬A,B}", "{B} < 0 1", "{A,¬B}", "{A} < 3 2", "{¬A,¬B}", "{¬B} < 4 5"}
 	secondFirst := []string{"[¬A,¬B]", "[B]", "[¬A] < 1 0", "[A,¬C]", "[¬C] < 2 3", "[C]", "□ < 4 5"}
+	goalReversed := []string{"[¬B,¬A]", "[B]", "[¬A] < 1 0", "[¬C,A]", "[¬C] < 2 3", "[C]", "□ < 4 5"}
+	circle := []string{"{B} < 0 1", "{¬B,A}", "{A} < 2 3", "{B} < 4 1", "{¬A,¬B}", "{¬A} < 5 6", "□ < 7 0"}
 	for i, test := range []struct {
 		proof *Proof
 		want  string
@@ -117,6 +119,13 @@ func TestWholeProofs(t *testing.T) {
 		{build(SLD, "", "[A,¬C]", "[C]", "[A] < 0 1", "[¬A]", "□ < 2 3"), "2 wrong-shape 4 wrong-shape"},
 		{build(SLD, "[¬p(a)] [p(X),¬q(X,Y)] [q(a,b)]", "[¬p(a)]", "[p(U),¬q(U,V)]", "[¬q(a,W)] < 0 1", "[q(a,b)]", "□ < 2 3"), ""},
 		{build(General, "{P(x,x)} {¬P(a,b)}", "{P(x,y)}", "{¬P(a,b)}", "□ < 0 1"), "0 not-a-premise"},
+		// These premises are satisfiable: the leaf {A} is derived only from itself.
+		{build(Linear, "{¬A,B} {¬B,A} {¬A,¬B}", append([]string{"{A}", "{¬A,B}"}, circle...)...), "0 not-a-premise"},
+		{build(Linear, "{¬A,B} {¬B,A} {¬A,¬B}", "{¬A,B}", "{A}", "{B} < 0 1", "{¬B,A}", "{A} < 2 3", "{B} < 4 0", "{¬A,¬B}", "{¬A} < 5 6", "□ < 7 1"), "1 not-a-premise"},
+		{build(Linear, "{P(x),P(y)} {¬P(x),¬P(y)}", "{P(x),P(y)}", "{P(x)} < 0", "{¬P(u),¬P(v)}", "{¬P(u)} < 2", "□ < 1 3"), ""},
+		{build(LinearInput, "", "{P(x),P(y)}", "{P(x)} < 0", "{Q}", "{¬Q,¬P(a)}", "{¬P(a)} < 2 3", "□ < 1 4"), ""},
+		{build(SLD, program, goalReversed...), "0 not-a-premise"},
+		{build(SLD, "{¬A,¬B} {A,¬C} {B} {C}", goalReversed...), ""},
 	} {
 		var got []string
 		for _, f := range check(t, test.proof).Findings {
@@ -205,7 +214,7 @@ func TestParseClause(t *testing.T) {
 
 func TestParseClauses(t *testing.T) {
 	for _, text := range []string{"{A, B}; {¬A}", "{{A, B}, {¬A}}", "[A, B]\n[¬A]", "{ [A, B] , [¬A] }"} {
-		if clauses, err := new(Terms).ParseClauses(text); err != nil || fmt.Sprint(clauses) != "[[0 2] [1]]" {
+		if clauses, _, err := new(Terms).ParseClauses(text); err != nil || fmt.Sprint(clauses) != "[[0 2] [1]]" {
 			t.Errorf("%q: %v (%v)", text, clauses, err)
 		}
 	}

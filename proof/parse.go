@@ -29,25 +29,30 @@ func (t *Terms) ParseClause(text string) (Clause, Notation, error) {
 }
 
 // ParseClauses reads the premises of a question, such as "{A, B}; {¬A}" or "{{A, B}, {¬A}}".
-func (t *Terms) ParseClauses(text string) ([]Clause, error) {
+// The notation is [List] unless one of them is a set.
+func (t *Terms) ParseClauses(text string) ([]Clause, Notation, error) {
 	p := clauseParser{terms: t, rest: text}
 	if inner := p; inner.take("{[") != 0 && strings.IndexAny(strings.TrimSpace(inner.rest), "{[") == 0 { // a set of clauses
 		p.rest = strings.TrimSpace(inner.rest)
 		if !strings.HasSuffix(p.rest, "}") && !strings.HasSuffix(p.rest, "]") {
-			return nil, errors.New("the closing bracket is missing")
+			return nil, Unallowed, errors.New("the closing bracket is missing")
 		}
 		p.rest = p.rest[:len(p.rest)-1]
 	}
 	var clauses []Clause
+	all := List
 	for p.more() {
-		clause, _, err := p.clause()
+		clause, notation, err := p.clause()
 		if err != nil {
-			return nil, err
+			return nil, Unallowed, err
+		}
+		if notation == Set {
+			all = Set
 		}
 		clauses = append(clauses, clause)
 		p.take(",;|∧&.")
 	}
-	return clauses, nil
+	return clauses, all, nil
 }
 
 type clauseParser struct {

@@ -31,6 +31,7 @@ type Proof struct {
 type Question struct {
 	ID         string
 	Premises   []Clause
+	Notation   Notation // of the premises; as lists, they fix the order for LD and SLD resolution
 	Resolution Resolution
 }
 

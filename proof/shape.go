@@ -3,7 +3,8 @@ package proof
 import "slices"
 
 // checkShape checks the shape that the question asks for. It returns the leaves that repeat an
-// earlier centre clause, which is how a linear proof that is drawn as a tree reuses one.
+// earlier centre clause wherever they are used, which is how a linear proof that is drawn as a
+// tree reuses one.
 func (c *checker) checkShape(root int) (copies map[int]bool) {
 	switch asked := c.proof.Question.Resolution; asked {
 	case "", General:
@@ -32,12 +33,12 @@ func (c *checker) checkLinear(root int, asked Resolution) (copies map[int]bool) 
 	nodes, depths := c.proof.Nodes, c.proof.depths()
 	centres := []int{root}
 	for parents := nodes[root].Parents; len(parents) > 0; {
-		centre := slices.MaxFunc(parents, func(a, b int32) int { return int(depths[a] - depths[b]) })
+		centre := slices.MaxFunc(parents, func(a, b int32) int { return int(depths[c.unfactored(a)] - depths[c.unfactored(b)]) })
 		centres, parents = append(centres, int(centre)), nodes[centre].Parents
 	}
 	slices.Reverse(centres)
 
-	copies = map[int]bool{}
+	copies = map[int]bool{centres[0]: false}
 	earlier := c.newClauseSet()
 	for k, i := range centres[1:] {
 		centre := &nodes[centres[k]]
@@ -47,13 +48,15 @@ func (c *checker) checkLinear(root int, asked Resolution) (copies map[int]bool) 
 		if len(nodes[i].Parents) != 2 {
 			continue
 		}
-		s := int(nodes[i].Parents[0]+nodes[i].Parents[1]) - centres[k] // the other parent
-		side := &nodes[s]
+		other := nodes[i].Parents[0] + nodes[i].Parents[1] - int32(centres[k])
+		side, origin := &nodes[other], c.unfactored(other)
+		isCopy := earlier.has(nodes[origin].Clause)
+		if _, used := copies[origin]; !used { // the first use decides, or a leaf could justify itself
+			copies[origin] = isCopy
+		}
 		switch {
-		case !side.HasClause():
-		case earlier.has(side.Clause):
-			copies[s] = true
-		case !side.IsPremise():
+		case !side.HasClause() || isCopy:
+		case !nodes[origin].IsPremise():
 			allowed := "a premise"
 			if asked == Linear {
 				allowed = "a premise or an earlier resolvent of the same line"
@@ -65,6 +68,14 @@ func (c *checker) checkLinear(root int, asked Resolution) (copies map[int]bool) 
 		}
 	}
 	return copies
+}
+
+// unfactored returns the node of which this one is a sound factor, or else the node itself.
+func (c *checker) unfactored(node int32) int {
+	for len(c.proof.Nodes[node].Parents) == 1 && c.report.Nodes[node].Verdict == Correct {
+		node = c.proof.Nodes[node].Parents[0]
+	}
+	return int(node)
 }
 
 // checkDefinite checks a sound step of LD or SLD resolution.
@@ -95,7 +106,7 @@ func (c *checker) checkDefinite(i int, goal, rule *Node, asked Resolution) {
 		}
 		return
 	}
-	c.fail(i, WrongShape, "%s is out of order; in %s resolution the body of %s takes the place of one literal of the goal %s",
+	c.fail(i, WrongShape, "%s does not fit %s resolution, where the body of %s takes the place of one literal of the goal %s and the others keep their order",
 		c.label(n), asked, c.label(rule), c.label(goal))
 }
 

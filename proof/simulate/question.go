@@ -64,7 +64,11 @@ func negatedLetters(random *rand.Rand, first, last, n int) clause {
 func (q *question) premises() []clause {
 	var premises []clause
 	for _, c := range slices.Concat(slices.Concat(q.rules[:]...), q.traps, q.goals) {
-		if !slices.ContainsFunc(premises, c.sameSet) {
+		same := c.sameSet
+		if q.kind.Notation() == proof.List {
+			same = func(other clause) bool { return slices.Equal(c, other) }
+		}
+		if !slices.ContainsFunc(premises, same) {
 			premises = append(premises, c)
 		}
 	}

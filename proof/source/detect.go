@@ -23,6 +23,11 @@ const (
 	treesFormat   format = "trees"
 )
 
+// refersToOthers reports whether such a file is read after the questions and formulas.
+func (f format) refersToOthers() bool {
+	return f == graphMLFormat || f == traceFormat || f == lratFormat
+}
+
 // plainName returns a file's name without its folder and its ending for compression.
 func plainName(path string) string {
 	name := filepath.Base(path)

@@ -191,19 +191,18 @@ func (l *loader) readLRAT(d *draft, r io.Reader, premises []proof.Clause) error 
 		if number <= len(premises) {
 			s.failf("step %d has the number of one of the formula's %d clauses; is this the proof of another formula?", number, len(premises))
 		}
-		id, edges := d.id(n.ID), len(d.edges)
+		id, edges, isRAT := d.id(n.ID), len(d.edges), false
 		for hint := s.next(); hint != 0; hint = s.next() {
-			if hint < 0 {
-				n.Rule = "RAT"
-			}
+			isRAT = isRAT || hint < 0
 			parent := use(max(hint, -hint))
 			if int(parent) < len(deletedOn) && deletedOn[parent] != 0 {
 				d.defect(d.File, line, "step %d uses clause %s, which line %d deleted", number, d.ids.Text(parent), deletedOn[parent])
 			}
 			d.addEdge(parent, id, line)
 		}
-		if len(d.edges) == edges && len(n.Clause) > 0 {
-			n.Rule = "RAT" // a blocked clause needs no hints
+		// A blocked clause needs no hints. The empty clause has no literal to be RAT on.
+		if (isRAT || len(d.edges) == edges) && len(n.Clause) > 0 {
+			n.Rule = "RAT"
 		}
 		if !d.addNode(n) {
 			d.edges = d.edges[:edges]

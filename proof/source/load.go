@@ -7,9 +7,11 @@ package source
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,15 +53,8 @@ func Load(ctx context.Context, paths []string, options Options) (*Collection, er
 	if l.inputs, err = expand(paths); err != nil {
 		return nil, err
 	}
-	// Formulas and tables come first, since other files refer to them.
-	for _, early := range [...]bool{true, false} {
-		for _, in := range l.inputs {
-			if f := formatOfName(in.path); early == (f != graphMLFormat && f != traceFormat && f != lratFormat) {
-				if err := l.read(in); err != nil {
-					return nil, err
-				}
-			}
-		}
+	if err := l.readAll(); err != nil {
+		return nil, err
 	}
 	if err := l.joinAll(l.tables[nodeTable], l.tables[edgeTable]); err != nil {
 		return nil, err
@@ -82,7 +77,7 @@ type loader struct {
 	letters  []proof.Term // by DIMACS variable, plus one
 	literals arena[proof.Literal]
 
-	tables    [questionTable][]*table // by role
+	tables    [resultTable + 1][]*table // by role
 	questions map[string]proof.Question
 	formulas  map[string][]formula // those among the inputs, by stem
 
@@ -142,48 +137,72 @@ func withText(path string, read func(*bufio.Reader) error) error {
 	return ingest.InFile(path, err)
 }
 
-func (l *loader) read(in input) error {
-	var questions *table
-	err := withText(in.path, func(text *bufio.Reader) error {
-		sample, err := ingest.Peek(text, ingest.SampleSize)
+// readAll reads each input once, as it may be a pipe, and those that refer to others last.
+func (l *loader) readAll() error {
+	var last []func() error
+	for _, in := range l.inputs {
+		f := formatOfName(in.path)
+		read := func(text *bufio.Reader) error { return l.read(text, in, f) }
+		if f.refersToOthers() {
+			last = append(last, func() error { return withText(in.path, read) })
+			continue
+		}
+		err := withText(in.path, func(text *bufio.Reader) error {
+			sample, err := ingest.Peek(text, ingest.SampleSize)
+			if err != nil {
+				return err
+			}
+			if f == unknownFormat {
+				f = formatOfText(sample)
+			}
+			if !f.refersToOthers() {
+				return read(text)
+			}
+			held, err := io.ReadAll(text)
+			last = append(last, func() error { return ingest.InFile(in.path, read(bufio.NewReader(bytes.NewReader(held)))) })
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		f := formatOfName(in.path)
-		if f == unknownFormat {
-			f = formatOfText(sample)
+	}
+	for _, t := range l.tables[questionTable] {
+		if err := l.addQuestions(t); err != nil {
+			return err
 		}
-		switch f {
-		case graphMLFormat:
-			return l.readGraphML(text, in.path)
-		case treesFormat:
-			trees, err := subtree.Read(text)
-			l.trees = append(l.trees, trees...)
+	}
+	for _, read := range last {
+		if err := read(); err != nil {
 			return err
-		case dimacsFormat:
-			clauses, err := l.readFormula(text)
-			l.formulas[stem(in.path)] = append(l.formulas[stem(in.path)], formula{in.path, clauses})
-			return err
-		case tableFormat:
-			t, err := l.readTable(text, in.path)
-			switch {
-			case err == errNoHeader && in.inFolder:
-				l.notef("skipped %s, which is no table of nodes, edges or questions", in.path)
-			case err != nil:
-				return err
-			case t.role == questionTable:
-				questions = t
-			case t.role != resultTable:
-				l.tables[t.role] = append(l.tables[t.role], t)
-			}
+		}
+	}
+	return nil
+}
+
+func (l *loader) read(text *bufio.Reader, in input, f format) error {
+	switch f {
+	case graphMLFormat:
+		return l.readGraphML(text, in.path)
+	case treesFormat:
+		trees, err := subtree.Read(text)
+		l.trees = append(l.trees, trees...)
+		return err
+	case dimacsFormat:
+		clauses, err := l.readFormula(text)
+		l.formulas[stem(in.path)] = append(l.formulas[stem(in.path)], formula{in.path, clauses})
+		return err
+	case tableFormat:
+		t, err := l.readTable(text, in.path)
+		if err == errNoHeader && in.inFolder {
+			l.notef("skipped %s, which is no table of nodes, edges or questions", in.path)
 			return nil
 		}
-		return l.readProver(text, in.path, f)
-	})
-	if err == nil && questions != nil {
-		return l.addQuestions(questions)
+		if err == nil {
+			l.tables[t.role] = append(l.tables[t.role], t)
+		}
+		return err
 	}
-	return err
+	return l.readProver(text, in.path, f)
 }
 
 // makeDistinct tells proofs of the same id apart by their group, else their file, else a number.

@@ -57,6 +57,7 @@ func TestTablesAsUsersSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":         nodes,
 		"no quotes":     unquoted,
+		"short rows":    strings.Replace(unquoted, "{A, B},", "{A, B}", 1),
 		"semicolons":    strings.ReplaceAll(strings.ReplaceAll(unquoted, ",", ";"), "A; B", "A, B"),
 		"tabs":          strings.ReplaceAll(strings.ReplaceAll(unquoted, ",", "\t"), "A\t B", "A, B"),
 		"title":         "\uFEFFProofs, \"spring\n\n" + nodes,
@@ -136,6 +137,24 @@ func TestGraphML(t *testing.T) {
 		t.Error(got)
 	}
 	if got := outcome(t, source.Options{}, "g.graphml", graphML[:len(graphML)-20]); got != "g.graphml:13: unexpected EOF" {
+		t.Error(got)
+	}
+}
+
+func TestPremisesCountWhateverTheFilesAreCalled(t *testing.T) {
+	const drawn = `<graphml><key id="clause"/><graph><node id="a"><data key="clause">{B}</data></node></graph></graphml>`
+	for _, files := range [][]string{
+		{"proof.txt", "1 2 0 0\n2 -2 0 0\n3 0 1 2 0\n", "formula.txt", "p cnf 2 1\n-2 0\n"},
+		{"proof.xml", drawn, "questions.txt", "question,premises\nq,{A}\n"},
+	} {
+		if got := outcome(t, source.Options{}, files...); !strings.Contains(got, "not one of the question's premises") {
+			t.Errorf("%s: %s", files[0], got)
+		}
+	}
+}
+
+func TestTheEmptyClauseIsNoRATStep(t *testing.T) {
+	if got := outcome(t, source.Options{}, "f.cnf", "1 0\n", "f.lrat", "2 0 -1 0\n"); !strings.HasPrefix(got, "incorrect") {
 		t.Error(got)
 	}
 }

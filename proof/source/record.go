@@ -173,7 +173,7 @@ func (l *loader) addDrawn(d *draft, a *about) {
 		}
 		question.ID, question.Resolution = cmp.Or(listed.ID, question.ID), cmp.Or(listed.Resolution, question.Resolution)
 		if len(question.Premises) == 0 {
-			question.Premises = listed.Premises
+			question.Premises, question.Notation = listed.Premises, listed.Notation
 		}
 	}
 	question.Resolution = cmp.Or(question.Resolution, l.resolution)
@@ -186,7 +186,7 @@ func (l *loader) addDrawn(d *draft, a *about) {
 func (l *loader) question(r *record) (proof.Question, error) {
 	q := proof.Question{ID: r.values[questionField], Resolution: l.parseResolution(r.values[resolutionField])}
 	var err error
-	if q.Premises, err = l.terms.ParseClauses(r.values[premisesField]); err != nil {
+	if q.Premises, q.Notation, err = l.terms.ParseClauses(r.values[premisesField]); err != nil {
 		return q, fmt.Errorf("the premises are malformed: %w", err)
 	}
 	return q, nil

@@ -142,11 +142,7 @@ func (t *table) fill(r *record, row []string) error {
 			return errors.New("a quote that opens in this row is not closed in it")
 		}
 	}
-	// Clauses that were typed without quotes fall apart at their commas.
-	at, surplus := max(t.column[clauseField], t.column[premisesField])-1, len(row)-len(t.header)
-	if at >= 0 && surplus > 0 && strings.ContainsAny(row[at], "{[") && strings.ContainsAny(row[at+surplus], "}]") {
-		row = slices.Replace(row, at, at+surplus+1, strings.Join(row[at:at+surplus+1], string(t.separator)))
-	}
+	row = t.rejoinClauses(row)
 	if len(row) > len(t.header) && slices.ContainsFunc(row[len(t.header):], isFilled) {
 		return fmt.Errorf("the row has %d fields, but the header %d; put a field that holds %q in quotes", len(row), len(t.header), t.separator)
 	}
@@ -163,4 +159,20 @@ func (t *table) fill(r *record, row []string) error {
 		}
 	}
 	return nil
+}
+
+// rejoinClauses mends a field of clauses that was typed without quotes, and fell apart at its commas.
+func (t *table) rejoinClauses(row []string) []string {
+	at := max(t.column[clauseField], t.column[premisesField]) - 1
+	if at < 0 || at >= len(row) || !strings.ContainsAny(row[at], "{[") {
+		return row
+	}
+	end := at + max(0, len(row)-len(t.header))
+	// A row may also leave out its last fields. The clause then runs on to its closing bracket.
+	for !strings.ContainsAny(row[end], "}]") {
+		if end++; end == len(row) || strings.ContainsAny(row[end], "{[") {
+			return row
+		}
+	}
+	return slices.Replace(row, at, end+1, strings.Join(row[at:end+1], string(t.separator)))
 }
