@@ -24,10 +24,14 @@ type domain struct {
 	nameable   []constant // the constants that a clause may mention
 	numeric    bool       // clauses may compare its values
 	continuous bool       // its members are only the values seen
+	structure  *domain    // the same numbers in the order for recursive calls, if that is not by value
 
 	overlaps map[*domain]bool
 	listing  *relation
 }
+
+// forCalls returns the type in the order that recursive calls must follow.
+func (d *domain) forCalls() *domain { return cmp.Or(d.structure, d) }
 
 // add makes a constant a member, and reports whether it is new.
 func (d *domain) add(c constant) bool {

@@ -29,7 +29,8 @@ type Roles struct {
 
 // FromFacts makes a task of all that follows from a program, a graph and the options' facts.
 // It infers types: arguments that share a constant have the same one. A predicate that the program
-// derives from examples is left out, since it would give them away.
+// derives from examples is left out, since it would give them away, and so are the triples that
+// follow only from examples, as under an ontology.
 func FromFacts(ctx context.Context, program *rules.Program, g *graph.Graph, options rules.Options, roles Roles) (*Task, error) {
 	if len(roles.Targets) == 0 {
 		return nil, errors.New("the task has no target")
@@ -47,6 +48,9 @@ func FromFacts(ctx context.Context, program *rules.Program, g *graph.Graph, opti
 		}
 	}
 	if err := t.checkNames(slices.Concat(examples, roles.Ignored)...); err != nil {
+		return nil, err
+	}
+	if err := t.dropEntailed(ctx, program, g, options, examples); err != nil {
 		return nil, err
 	}
 	for _, name := range roles.Targets {
@@ -77,6 +81,54 @@ func FromFacts(ctx context.Context, program *rules.Program, g *graph.Graph, opti
 	return t, nil
 }
 
+// dropEntailed derives the background again, from the graph without the triples that state examples.
+// Rules over all triples, such as those for owl:inverseOf, name no predicate that could be left out.
+func (t *Task) dropEntailed(ctx context.Context, program *rules.Program, g *graph.Graph, options rules.Options, examples []string) error {
+	if len(program.Rules()) == 0 {
+		return nil
+	}
+	stated := map[string]bool{}
+	rest := slices.DeleteFunc(slices.Clone(g.Triples), func(triple graph.Triple) bool {
+		name := g.Terms.Text(triple.Relation)
+		if name == rdfType {
+			name = g.Terms.Text(triple.Tail)
+		}
+		if slices.Contains(examples, name) {
+			stated[name] = true
+		}
+		return stated[name]
+	})
+	if len(stated) == 0 {
+		return nil
+	}
+	for _, name := range examples {
+		if stated[name] && !rdf.IsIRI(name) { // rules may still mention it
+			options.Facts = append(slices.Clip(options.Facts), rules.Relation{Predicate: name, Arity: 2})
+		}
+	}
+	m, err := t.run(ctx, program, &graph.Graph{Terms: g.Terms, Triples: rest}, options)
+	if err != nil {
+		return err
+	}
+	background := map[string]table{}
+	for _, r := range m.relations() {
+		background[r.name] = r.tuples
+	}
+	for _, r := range t.relations {
+		if slices.Contains(examples, r.name) {
+			continue
+		}
+		if tuples, left := background[r.name]; left && len(tuples.columns) == r.arity() {
+			r.tuples = tuples
+		} else {
+			r.tuples = newTable(r.arity())
+		}
+	}
+	return nil
+}
+
+const rdfType = rdf.RDF + "type"
+
 // relations returns the model's predicates that have arguments, still without types. A graph gives
 // one for each of its properties and classes.
 func (m *model) relations() (relations []*relation) {
@@ -93,7 +145,7 @@ func (m *model) relations() (relations []*relation) {
 	var memberships []graph.Triple
 	for triple := range m.closure.Triples() {
 		name := m.terms.Text(triple.Relation)
-		if name == rdf.RDF+"type" {
+		if name == rdfType {
 			memberships = append(memberships, triple)
 			continue
 		}
@@ -143,7 +195,12 @@ func (t *Task) checkNames(names ...string) error {
 				known[i] = r.name
 			}
 			hint := suggest.Hint(name, slices.Values(known))
-			if hint == "" && len(known) > 0 {
+			hasLocalName := func(iri string) bool {
+				return rdf.IsIRI(iri) && iri[strings.LastIndexAny(iri, "/#")+1:] == name[strings.LastIndex(name, ":")+1:]
+			}
+			if at := slices.IndexFunc(known, hasLocalName); at >= 0 {
+				hint = "; did you mean " + known[at] + "?"
+			} else if hint == "" && len(known) > 0 {
 				hint = fmt.Sprintf("; it has %.200s", strings.Join(known, ", "))
 			}
 			return fmt.Errorf("the task has no relation %s%s", syntax.Name(name), hint)

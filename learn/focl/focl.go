@@ -133,7 +133,7 @@ func (t *Task) describeOrder(target *relation, d definition) []Descent {
 	order, _ := lexicographicOrder(d.calls())
 	descents := slices.Grow([]Descent(nil), len(order))
 	for _, step := range order {
-		typ := target.domains[step.argument]
+		typ := target.domains[step.argument].forCalls()
 		descent := Descent{Argument: step.argument + 1, Rises: step.direction == larger, Type: typ.name, Discovered: typ.ordering == discovered}
 		for _, c := range typ.members {
 			descent.Constants = append(descent.Constants, t.spell(c))

@@ -7,7 +7,7 @@ func (l *learner) run(p program) (derived func(*relation) table, err error) {
 	helpers, reached := p.helpers()
 	facts := slices.Concat(p.task.statedBackground(), p.given, p.guards)
 	facts = slices.DeleteFunc(facts, func(r *relation) bool { return !reached[r.name] })
-	m, err := p.task.materialize(l.ctx, slices.Concat(p.clauses, helpers), facts, l.options.Threads)
+	m, err := p.task.materialize(l.ctx, slices.Concat(p.clauses, helpers, p.empties(helpers, reached)), facts, l.options.Threads)
 	return func(r *relation) table { return m.tuples(r.name, r.arity()) }, err
 }
 

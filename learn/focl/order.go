@@ -33,6 +33,27 @@ func (t *Task) discoverOrder(d *domain) {
 	d.hasLeast = o.size > 1 && keys[d.members[1]] > 0
 }
 
+// orderIdentifiers discovers an order for recursive calls on numbers that only name things: some
+// pairs of arguments have no cycle, but none runs with or against the numbers' values.
+func (t *Task) orderIdentifiers(d *domain) {
+	o := orderSearch{size: len(d.members)}
+	o.findPairs(t, d, true)
+	byValue := func(edges []edge) bool {
+		rises := edges[0].from < edges[0].to
+		return !slices.ContainsFunc(edges, func(e edge) bool { return e.from < e.to != rises })
+	}
+	// A relation of very few tuples runs by value by chance.
+	largest := 0
+	for _, edges := range o.pairs {
+		largest = max(largest, len(edges))
+	}
+	if largest == 0 || slices.ContainsFunc(o.pairs, func(edges []edge) bool { return byValue(edges) && len(edges) >= min(largest, 8) }) {
+		return
+	}
+	d.structure = &domain{name: d.name, members: slices.Clone(d.members), rank: slices.Clone(d.rank)}
+	t.discoverOrder(d.structure)
+}
+
 // findPairs collects the pairs of arguments whose tuples have no cycle. With orEqual they are read
 // as "at most", which still orders numbers where all that is known of them is plus, with zero.
 func (o *orderSearch) findPairs(t *Task, d *domain, orEqual bool) {

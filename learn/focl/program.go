@@ -60,6 +60,26 @@ func reach(from, through []syntax.Rule) map[string]bool {
 	return reached
 }
 
+// empties returns a rule that never fires for each target, and each relation that is reached, that
+// has neither facts nor rules. The rule engine takes a predicate that nothing defines for a typo.
+func (p *program) empties(helpers []syntax.Rule, reached map[string]bool) (rules []syntax.Rule) {
+	defined := map[string]bool{}
+	for _, rule := range slices.Concat(p.clauses, helpers) {
+		defined[rule.Head.Predicate] = true
+	}
+	for _, r := range slices.Concat(p.task.statedBackground(), p.given, p.guards) {
+		defined[r.name] = defined[r.name] || r.tuples.rows > 0
+	}
+	zero, _ := syntax.Number("0")
+	for _, r := range slices.Concat(p.task.relations, p.guards) {
+		if !defined[r.name] && (r.target || reached[r.name]) {
+			head := &syntax.Atom{Predicate: r.name, Args: slices.Repeat([]syntax.Term{zero}, r.arity())}
+			rules = append(rules, syntax.Rule{Head: head, Body: []syntax.Literal{syntax.Comparison{Op: "!=", Left: zero, Right: zero}}})
+		}
+	}
+	return rules
+}
+
 // statedBackground returns the background relations that are facts rather than the theory's rules.
 func (t *Task) statedBackground() []*relation {
 	return slices.DeleteFunc(t.background(), func(r *relation) bool { return r.byRules })
@@ -101,9 +121,10 @@ func (r *Result) WriteProgram(w io.Writer) error {
 			}
 		}
 	}
-	helpers, _ := p.helpers()
+	helpers, reached := p.helpers()
 	writeRules("Learned clauses", p.clauses)
 	writeRules("From the domain theory", helpers)
+	writeRules("Empty relations", p.empties(helpers, reached))
 	writeFacts("Targets kept as facts", p.given)
 	writeFacts("Background", p.task.statedBackground())
 	writeFacts("Types and tuples to classify", p.guards)

@@ -22,6 +22,7 @@ type call []cell
 // compareColumns compares a call's argument with the head's in every row. A value outside the
 // type makes the call fail at once, so its row does not count.
 func compareColumns(d *domain, arg, head []constant) (c cell) {
+	d = d.forCalls()
 	for i, value := range arg {
 		switch a, h := d.rankOf(value), d.rankOf(head[i]); {
 		case a == 0:

@@ -8,8 +8,12 @@ import (
 	"unicode"
 )
 
-// maxCategories is the most constants of an inferred type that clauses may all mention.
-const maxCategories = 32
+const (
+	// maxCategories is the most constants of an inferred type that clauses may all mention.
+	maxCategories = 32
+	// maxMissingMarks is the most constants, such as NA, that may stand for missing values among numbers.
+	maxMissingMarks = 4
+)
 
 // inferTypes gives types to relations that have none: arguments that share a constant, directly
 // or through other arguments, have one type.
@@ -88,10 +92,13 @@ func (t *Task) characterize(d *domain) {
 		r.classifies = r.classifies || r.negatives != nil && (!whole || r.isRecord() && numbers > maxCategories)
 	}
 	switch {
-	case numbers > 0 && numbers >= len(d.members)-1: // one constant may stand for a missing value
+	case numbers > 0 && len(d.members)-numbers <= min(1+numbers/10, maxMissingMarks):
 		d.numeric, d.ordering = true, declared
 		d.sortBy(func(c constant) float64 { return t.numbers[c] })
 		d.nameable = slices.DeleteFunc(slices.Clone(d.members), func(c constant) bool { return t.numbers[c] != 0 && t.numbers[c] != 1 })
+		if selfRelated && whole {
+			t.orderIdentifiers(d)
+		}
 	case selfRelated:
 		if t.discoverOrder(d); d.hasLeast {
 			d.nameable = []constant{d.members[0]}
