@@ -50,7 +50,7 @@ func Load(ctx context.Context, paths []string, options Options) (*Collection, er
 		return nil, err
 	}
 	l.resolution = l.parseResolution(options.Resolution)
-	if l.inputs, err = expand(paths); err != nil {
+	if err := l.expand(paths); err != nil {
 		return nil, err
 	}
 	if err := l.readAll(); err != nil {
@@ -98,13 +98,15 @@ type input struct {
 	inFolder bool // rather than named by the user
 }
 
-func expand(paths []string) (inputs []input, err error) {
+// expand lists the inputs, each once.
+func (l *loader) expand(paths []string) error {
 	seen := map[string]bool{}
 	add := func(in input) {
 		if !seen[filepath.Clean(in.path)] {
-			seen[filepath.Clean(in.path)], inputs = true, append(inputs, in)
+			seen[filepath.Clean(in.path)], l.inputs = true, append(l.inputs, in)
 		}
 	}
+	var unknown []string
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.IsDir() {
 			add(input{path: path})
@@ -112,15 +114,22 @@ func expand(paths []string) (inputs []input, err error) {
 		}
 		entries, err := os.ReadDir(path)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); !entry.IsDir() && name[0] != '.' && formatOfName(name) != unknownFormat {
-				add(input{filepath.Join(path, name), true})
+			switch file := filepath.Join(path, entry.Name()); {
+			case entry.IsDir() || entry.Name()[0] == '.':
+			case formatOfName(file) == unknownFormat:
+				unknown = append(unknown, file)
+			default:
+				add(input{file, true})
 			}
 		}
 	}
-	return inputs, nil
+	if unknown = slices.DeleteFunc(unknown, func(file string) bool { return seen[file] }); len(unknown) > 0 {
+		l.notef("skipped %d of the files for their endings, such as %s; name a file to have it read", len(unknown), unknown[0])
+	}
+	return nil
 }
 
 // withText calls read with a file's text, and makes its error name the file.

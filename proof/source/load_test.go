@@ -211,3 +211,19 @@ func TestProofsOfOneIDAreToldApart(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestSkippedFilesAreMentioned(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("ada.xml", []byte(graphML), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for paths, want := range map[string]bool{".": true, ". ada.xml": false} {
+		collection, err := source.Load(t.Context(), strings.Fields(paths), source.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(fmt.Sprint(collection.Notes), "such as ada.xml") != want {
+			t.Errorf("%s: %q", paths, collection.Notes)
+		}
+	}
+}
