@@ -205,16 +205,3 @@ func (b bindings) filter(keep func(row int) bool) bindings {
 	}
 	return bindings{b.pick(rows), b.weight}
 }
-
-// compare applies a built-in test.
-func (t *Task) compare(op operator, a, b constant) bool {
-	switch op {
-	case equal:
-		return a == b && a != absent
-	case unequal:
-		return a != b && a != absent && b != absent
-	case less:
-		return t.numbers[a] < t.numbers[b]
-	}
-	return t.numbers[a] <= t.numbers[b]
-}

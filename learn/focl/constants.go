@@ -43,7 +43,7 @@ func (t *Task) internName(text string) constant {
 		return c
 	}
 	number := math.NaN()
-	if numeral, ok := shortestNumeral(text); ok && numeral == text {
+	if _, ok := syntax.Number(text); ok {
 		number, _ = strconv.ParseFloat(text, 64)
 	}
 	return t.record(c, number)
@@ -79,12 +79,42 @@ func shortestNumeral(text string) (string, bool) {
 	return numeral, true
 }
 
-// spell returns a constant as Datalog writes it.
+// spell returns a constant as Datalog writes it. A label such as '7.50' compares as a number, but
+// is not the constant 7.5.
 func (t *Task) spell(c constant) syntax.Term {
-	if t.constants.Kind(c) == graph.Name && !math.IsNaN(t.numbers[c]) {
-		if number, ok := syntax.Number(t.constants.Text(c)); ok {
+	text := t.constants.Text(c)
+	if numeral, _ := shortestNumeral(text); t.constants.Kind(c) == graph.Name && numeral == text {
+		if number, ok := syntax.Number(text); ok {
 			return number
 		}
 	}
 	return syntax.Constant(t.constants, c)
+}
+
+// compare applies a built-in test.
+func (t *Task) compare(op operator, a, b constant) bool {
+	x, y := t.numbers[a], t.numbers[b]
+	switch {
+	case a == absent || b == absent:
+		return false
+	case op == equal || op == unequal:
+		return (a == b) == (op == equal)
+	case math.IsNaN(x) && math.IsNaN(y):
+		order, ordered := t.compareTexts(a, b)
+		return ordered && (order < 0 || order == 0 && op == atMost)
+	}
+	return x < y || x == y && op == atMost
+}
+
+// compareTexts orders names and strings as the rule engine does, and so dates and times too, as
+// long as they are of one datatype and zone.
+func (t *Task) compareTexts(a, b constant) (order int, ordered bool) {
+	parts := func(c constant) graph.LiteralParts {
+		if t.constants.Kind(c) == graph.Literal {
+			return graph.SplitLiteral(t.constants.Text(c))
+		}
+		return graph.LiteralParts{Lexical: t.constants.Text(c)}
+	}
+	x, y := parts(a), parts(b)
+	return strings.Compare(x.Lexical, y.Lexical), x.Datatype == y.Datatype
 }

@@ -83,6 +83,38 @@ func TestThresholdAmongSeveralMarksForMissing(t *testing.T) {
 	}
 }
 
+func TestThresholdOnLabelsWithTrailingZeros(t *testing.T) {
+	var facts string
+	for i := range 60 {
+		if facts += fmt.Sprintf("price(p%d, '%.2f').\n", i, float64(i)/10); i > 25 {
+			facts += fmt.Sprintf("dear(p%d).\n", i)
+		}
+	}
+	result := learn(t, factsTask(t, facts, Roles{Targets: []string{"dear"}}), Options{})
+	if d := result.Definitions[0]; len(d.Clauses) != 1 || len(runProgram(t, programText(t, result), "dear")) != 34 {
+		t.Errorf("got\n%s", clauseText(d))
+	}
+}
+
+func TestTheoryMayCompareDates(t *testing.T) {
+	for _, date := range []string{`'2020-01-%02d'`, `"2020-01-%02d"^^xsd:date`} {
+		var facts string
+		for i := range 25 {
+			due, paid := 1+i*7%25, 1+i*11%23
+			if facts += fmt.Sprintf("due(b%d, "+date+"). paid(b%d, "+date+").\n", i, due, i, paid); due < paid {
+				facts += fmt.Sprintf("late(b%d).\n", i)
+			}
+		}
+		task := factsTask(t, facts, Roles{Targets: []string{"late"}})
+		if err := task.AddTheory(t.Context(), parse(t, "late(B) :- due(B, D), paid(B, P), P > D.").Rules()); err != nil {
+			t.Fatal(err)
+		}
+		if d := learn(t, task, Options{}).Definitions[0]; !d.Exact() || clauseText(d) != "late(A) :- due(A, B), paid(A, C), B < C.\n" {
+			t.Errorf("%s: got\n%s", date, clauseText(d))
+		}
+	}
+}
+
 func TestProgramRunsWithEmptyRelations(t *testing.T) {
 	task := readTask(t, "P: a, b, c.\n*banned(P)\n.\n*ok(P)\na\nb\n.\nadmit(P)\na\nb\n.\nexpelled(P)\n.\n")
 	if err := task.AddTheory(t.Context(), parse(t, "admit(X) :- ok(X), not banned(X).").Rules()); err != nil {

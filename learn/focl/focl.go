@@ -4,7 +4,7 @@
 // every definition terminates. Definitions are Datalog, and are judged by running them on the rule
 // engine. docs/learning.md describes the method; the files follow it from the outside in:
 //
-//	foil, facts, theory          read a task
+//	foil, facts, refine, theory  read a task
 //	targets                      decides which targets are defined from which
 //	define, cover, cheapest      one target: passes of covering, and the best set of their clauses
 //	grow, prune                  one clause

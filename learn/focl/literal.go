@@ -24,7 +24,7 @@ const (
 	fails                 // they are not
 	equal
 	unequal
-	less // both numbers; a missing value fails either comparison
+	less // a number and a constant that is none fail either comparison
 	atMost
 )
 
