@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -71,17 +72,13 @@ func newGrid(path string, file *spec.File) (*Grid, error) {
 		return nil, embed.Refuse(`%s is empty; a grid has lines such as model = ["transe", "transh"]`, path)
 	}
 	g := &Grid{Title: strings.TrimSuffix(filepath.Base(path), ".toml"), Split: pipeline.Test}
-	shared, err := g.takeOwnKeys(file.Top)
-	if err != nil {
+	var err error
+	if file.Top, err = g.takeOwnKeys(file.Top); err != nil {
 		return nil, err
 	}
-	blocks := file.Blocks
-	if len(blocks) == 0 {
-		blocks = [][]spec.Entry{nil}
-	}
 	seen := map[string]bool{}
-	for _, block := range blocks {
-		combinations, err := product(overlay(shared, block), MaxRuns-g.Len())
+	for _, block := range file.Merged() {
+		combinations, err := product(block, MaxRuns-g.Len())
 		if err != nil {
 			return nil, err
 		}
@@ -119,19 +116,11 @@ func (g *Grid) takeOwnKeys(entries []spec.Entry) (others []spec.Entry, err error
 	return others, nil
 }
 
-// overlay returns a block's entries with the shared ones that it lacks, in the order of a table's
-// rows: by graph, then by model, with the seeds last.
-func overlay(shared, block []spec.Entry) []spec.Entry {
-	entries := slices.DeleteFunc(slices.Clone(shared), func(e spec.Entry) bool {
-		return slices.ContainsFunc(block, func(own spec.Entry) bool { return own.Key == e.Key })
-	})
-	entries = append(entries, block...)
+// product returns the combinations in the order of a table's rows: by graph, then by model, with
+// the seeds last.
+func product(entries []spec.Entry, most int) ([]spec.Values, error) {
 	order := map[string]int{"data": -2, "model": -1, "seed": 1}
 	slices.SortStableFunc(entries, func(a, b spec.Entry) int { return cmp.Compare(order[a.Key], order[b.Key]) })
-	return entries
-}
-
-func product(entries []spec.Entry, most int) ([]spec.Values, error) {
 	combinations := []spec.Values{{}}
 	for _, entry := range entries {
 		values, err := alternatives(entry)
@@ -172,16 +161,14 @@ func alternatives(entry spec.Entry) ([]any, error) {
 // settingsOf returns what kge train would be given for a combination, and checks it.
 func settingsOf(written spec.Values, gridPath string) (spec.Values, error) {
 	settings, dir := spec.Values{}, filepath.Dir(gridPath)
-	if path, ok := written[configKey]; ok {
-		config, err := spec.Read(spec.Locate(spec.Show(path), dir))
+	if name, ok := written[configKey]; ok {
+		path := spec.Locate(spec.Show(name), dir)
+		text, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range config.Top {
-			if err := entry.Check(entry.Value); err != nil {
-				return nil, err
-			}
-			settings[entry.Key] = entry.Value
+		if settings, err = spec.ParseConfig(path, text); err != nil {
+			return nil, err
 		}
 	}
 	settings = settings.With(written).Located(dir)

@@ -78,7 +78,7 @@ func (g *Grid) Plan(ctx context.Context, dir string, o Options) (_ *Folder, err 
 	if err := os.MkdirAll(filepath.Join(dir, recordsDir), 0o777); err != nil {
 		return nil, err
 	}
-	job := pipeline.Job{Cache: &f.cache, MaxFacts: o.MaxFacts, Threads: o.Threads, Observer: o.loading()}
+	job := pipeline.Job{Cache: &f.cache, MaxFacts: o.MaxFacts, Threads: o.Threads, Observer: spec.Loading(o.Note, o.Download)}
 	for _, c := range g.cells {
 		f.Runs = append(f.Runs, c.settle(ctx, job, g.Split))
 		if ctx.Err() != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/kge/bench/internal/workdir"
 	"example.com/kge/pipeline"
 	"example.com/kge/run"
 )
@@ -29,16 +30,6 @@ type Options struct {
 	// Changed gets a run's record when the run starts and ends, and now and then in between, from
 	// one goroutine at a time.
 	Changed func(Run, Record)
-}
-
-func (o Options) loading() pipeline.Observer {
-	noted := map[string]bool{}
-	return pipeline.Observer{Download: o.Download, Note: func(note string) {
-		if o.Note != nil && !noted[note] {
-			noted[note] = true
-			o.Note(note)
-		}
-	}}
 }
 
 // Run makes the runs that are missing, and resumes those that were interrupted. A run's failure
@@ -96,7 +87,7 @@ func (f *Folder) RunOne(ctx context.Context, r Run, o Options) (Record, error) {
 		Out: f.RunDir(r), Resume: true, Split: f.Split, Cache: &f.cache,
 		CheckpointEvery: o.CheckpointEvery, MaxFacts: o.MaxFacts, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)),
 	}
-	if folder := (run.Folder{Dir: job.Out}); !folder.Has(run.CheckpointFile) && !folder.Has(run.ModelFile) {
+	if workdir.LastSaved(job.Out).IsZero() {
 		earlier.Seconds = 0 // nothing of that time is left
 	}
 	record := Record{State: Started, Starts: earlier.Starts + 1, Threads: job.Threads, Machine: thisMachine()}

@@ -31,3 +31,14 @@ func Prepare(ctx context.Context, job pipeline.Job) (_ *pipeline.Run, err error)
 	stored(&r.Settings)
 	return r, nil
 }
+
+// Loading returns an observer for preparing many runs, which gives no note twice. Either function may be nil.
+func Loading(note func(string), download func(address string, done, total int64)) pipeline.Observer {
+	noted := map[string]bool{}
+	return pipeline.Observer{Download: download, Note: func(text string) {
+		if note != nil && !noted[text] {
+			noted[text] = true
+			note(text)
+		}
+	}}
+}

@@ -43,20 +43,35 @@ type File struct {
 	Blocks [][]Entry
 }
 
+// Merged returns each block with the top entries that it lacks, or without blocks the top alone.
+func (f File) Merged() (blocks [][]Entry) {
+	if len(f.Blocks) == 0 {
+		return [][]Entry{f.Top}
+	}
+	for _, block := range f.Blocks {
+		inherited := slices.DeleteFunc(slices.Clone(f.Top), func(e Entry) bool {
+			return slices.ContainsFunc(block, func(own Entry) bool { return own.Key == e.Key })
+		})
+		blocks = append(blocks, append(inherited, block...))
+	}
+	return blocks
+}
+
 // Read reads a file whose keys are settings or among the further ones.
 func Read(path string, further ...string) (*File, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
 	return Parse(path, text, further...)
 }
 
 // Parse is [Read] for text. Errors call it by the given name.
 func Parse(name string, text []byte, further ...string) (*File, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
 	var top map[string]any
 	if err := toml.Unmarshal(text, &top); err != nil {
 		cause := strings.TrimPrefix(err.Error(), "toml: ")

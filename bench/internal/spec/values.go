@@ -17,6 +17,22 @@ import (
 // Values gives some settings one value each, as the TOML decoder would.
 type Values map[string]any
 
+// ParseConfig reads a config of kge train, in which a list is one value.
+func ParseConfig(name string, text []byte) (Values, error) {
+	config, err := Parse(name, text)
+	if err != nil {
+		return nil, err
+	}
+	values := Values{}
+	for _, entry := range config.Top {
+		if err := entry.Check(entry.Value); err != nil {
+			return nil, err
+		}
+		values[entry.Key] = entry.Value
+	}
+	return values, nil
+}
+
 // With returns a copy in which the other values win.
 func (v Values) With(others Values) Values {
 	merged := Values{}

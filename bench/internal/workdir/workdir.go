@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"example.com/kge/internal/atomicfile"
+	"example.com/kge/run"
 )
 
 // Claim takes a folder for one kind of work, such as "grid", until release is called. The folder
@@ -64,4 +66,14 @@ func ReadJSON(path string, value any) error {
 		return fmt.Errorf("%s is damaged (%w); delete it, and run the command again", path, err)
 	}
 	return nil
+}
+
+// LastSaved returns when the run in a folder last saved its training, or the zero time.
+func LastSaved(dir string) time.Time {
+	for _, file := range []run.File{run.ModelFile, run.CheckpointFile} {
+		if info, err := os.Stat(filepath.Join(dir, string(file))); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
 }

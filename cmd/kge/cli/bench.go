@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
@@ -20,12 +19,10 @@ func init() {
 }
 
 type benchCommand struct {
-	Grid            string        `arg:"" placeholder:"GRID.toml" help:"A TOML file whose keys are the flags of kge train. A list gives alternatives."`
-	Out             string        `required:"" placeholder:"DIR" help:"The folder for the runs and the tables. Runs that it holds are not made again."`
-	Jobs            int           `placeholder:"N" help:"Runs at a time, which share the threads (default: one a thread). With 1, times are those of kge train."`
-	DryRun          bool          `help:"Load the graphs, list the runs that are missing, and make none."`
-	MaxFacts        int           `placeholder:"N" help:"Stop rules that derive more facts than this."`
-	CheckpointEvery time.Duration `placeholder:"TIME" help:"Time between checkpoints (default: 30s)."`
+	Grid   string `arg:"" placeholder:"GRID.toml" help:"A TOML file whose keys are the flags of kge train. A list gives alternatives."`
+	Out    string `required:"" placeholder:"DIR" help:"The folder for the runs and the tables. Runs that it holds are not made again."`
+	DryRun bool   `help:"Load the graphs, list the runs that are missing, and make none."`
+	manyRunsFlags
 }
 
 func (*benchCommand) Help() string {
@@ -41,8 +38,8 @@ Example, with this grid.toml:
 }
 
 func (c *benchCommand) Run(ctx context.Context, out *console) (err error) {
-	if c.Jobs < 0 {
-		return usagef("--jobs must be at least 1")
+	if err := c.check(); err != nil {
+		return err
 	}
 	g, err := grid.Read(c.Grid)
 	if err != nil {
@@ -51,6 +48,9 @@ func (c *benchCommand) Run(ctx context.Context, out *console) (err error) {
 	options := grid.Options{
 		Threads: out.Threads, Jobs: c.Jobs, MaxFacts: c.MaxFacts, CheckpointEvery: c.CheckpointEvery,
 		Note: func(note string) { out.notef("%s", note) }, Download: out.showDownload,
+	}
+	if err := c.refuseBesideQueue(ctx, c.Out); err != nil && !c.DryRun {
+		return err
 	}
 	folder, err := g.Plan(ctx, c.Out, options)
 	if err != nil {
@@ -66,7 +66,12 @@ func (c *benchCommand) Run(ctx context.Context, out *console) (err error) {
 		return out.printRuns(missing)
 	}
 	options.Changed = out.gridProgress(len(missing))
-	stopped := folder.Run(ctx, options)
+	var stopped error
+	if c.Slurm {
+		stopped = folder.RunOnSlurm(ctx, c.cluster(out, "grid", c.Out), options)
+	} else {
+		stopped = folder.Run(ctx, options)
+	}
 	out.endBar()
 	results, err := folder.Results()
 	if err != nil {
@@ -76,7 +81,7 @@ func (c *benchCommand) Run(ctx context.Context, out *console) (err error) {
 		return cmp.Or(stopped, err)
 	}
 	if errors.Is(stopped, context.Canceled) {
-		return errors.New("interrupted; the same command goes on from here")
+		return interruption(c.Out)
 	} else if stopped != nil {
 		return stopped
 	}
