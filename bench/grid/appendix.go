@@ -59,8 +59,8 @@ func formatP(p float64) string {
 	return fmt.Sprintf("%.4f", p)
 }
 
-// dataTable has a row for each content that a graph's runs saw, which a schema or a seed can change.
-func (r *Results) dataTable() table.Table {
+// DataTable has a row for each content that a graph's runs saw, which a schema or a seed can change.
+func (r *Results) DataTable() table.Table {
 	t := table.Table{
 		Title: "Data", Caption: "A digest covers the triples of each split and of the schema, in any order and format.",
 		Header: []string{"Data", "Settings of all rows", "Digest", "Entities", "Relations", "Train", "Valid", "Test"}, TextColumns: 3,

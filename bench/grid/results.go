@@ -71,7 +71,7 @@ func (r *Row) Ranked() []Result {
 
 // Results gathers the runs as they stand, finished or not.
 func (f *Folder) Results() (*Results, error) {
-	results := &Results{Title: f.Title, Split: f.Split, Protocol: protocol(f.Split), States: map[State]int{}}
+	results := &Results{Title: f.Title, Split: f.Split, Protocol: Protocol(f.Split), States: map[State]int{}}
 	graphs, rows := map[string]*Graph{}, map[string]*Row{}
 	for _, r := range f.Runs {
 		record, err := f.Record(r)
@@ -106,7 +106,8 @@ func (f *Folder) Results() (*Results, error) {
 	return results, nil
 }
 
-func protocol(split pipeline.Split) string {
+// Protocol says in words how a split is ranked.
+func Protocol(split pipeline.Split) string {
 	known := "train, valid and test"
 	if split == pipeline.Valid {
 		known = "train and valid"

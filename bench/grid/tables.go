@@ -73,7 +73,7 @@ func (c column) cell(row *Row, best string) table.Cell {
 // Document lays the results out as tables, of which the first is the main one.
 func (r *Results) Document() table.Document {
 	d := table.Document{Title: r.Title, Notes: []string{r.Protocol}}
-	for _, t := range []table.Table{r.mainTable(), r.Unfinished(), r.comparisonTable(), r.categoryTable(), r.entailmentTable(), r.dataTable()} {
+	for _, t := range []table.Table{r.mainTable(), r.Unfinished(), r.comparisonTable(), r.categoryTable(), r.entailmentTable(), r.DataTable()} {
 		if len(t.Groups) > 0 {
 			d.Tables = append(d.Tables, t)
 		}
