@@ -70,8 +70,8 @@ func tenths(x float64) float64 { return math.Round(10*x) / 10 }
 // roundAxis covers some values with a few round steps, none finer than least.
 func roundAxis(values []float64, least, from, to float64) (axis, []tick) {
 	low, high := slices.Min(values), slices.Max(values)
-	if high-low <= 1e-6*math.Abs(high) {
-		low, high = min(low, 0), max(high, low+1e-3)
+	if high-low <= 1e-6*math.Abs(high)+1e-12 { // a flat line is shown against 0
+		low, high = min(low, 0), max(high, 1e-3)
 	}
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/6)))
 	for _, factor := range []float64{1, 2, 5, 10} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"example.com/kge/bench/internal/spec"
 	"example.com/kge/bench/internal/workdir"
+	"example.com/kge/embed"
 	"example.com/kge/pipeline"
 	"example.com/kge/run"
 )
@@ -78,9 +80,12 @@ func (g *Grid) Plan(ctx context.Context, dir string, o Options) (_ *Folder, err 
 	if err := os.MkdirAll(filepath.Join(dir, recordsDir), 0o777); err != nil {
 		return nil, err
 	}
-	job := pipeline.Job{Cache: &f.cache, MaxFacts: o.MaxFacts, Threads: o.Threads, Observer: spec.Loading(o.Note, o.Download)}
+	p := planner{
+		job:   pipeline.Job{Cache: &f.cache, MaxFacts: o.MaxFacts, Threads: o.Threads, Observer: spec.Loading(o.Note, o.Download)},
+		split: g.Split, unloadable: map[string]error{},
+	}
 	for _, c := range g.cells {
-		f.Runs = append(f.Runs, c.settle(ctx, job, g.Split))
+		f.Runs = append(f.Runs, p.settle(ctx, c))
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -117,15 +122,37 @@ func (f *Folder) Close() error {
 // RunDir returns the folder of a run, which kge eval and the other commands take.
 func (f *Folder) RunDir(r Run) string { return filepath.Join(f.Dir, runsDir, r.Name) }
 
-func (c cell) settle(ctx context.Context, job pipeline.Job, split pipeline.Split) Run {
+// planner turns combinations into runs.
+type planner struct {
+	job   pipeline.Job
+	split pipeline.Split
+	// unloadable keeps a graph that fails from being read, or downloaded, again for each run.
+	unloadable map[string]error
+}
+
+func (p planner) prepare(ctx context.Context, c cell, choice pipeline.Choice) (*pipeline.Run, error) {
+	inputs := fmt.Sprintf("%q %q", c.settings["schema"], c.settings["rules"])
+	for _, key := range spec.DataKeys {
+		inputs += fmt.Sprintf(" %#v", c.settings[key])
+	}
+	if err := p.unloadable[inputs]; err != nil {
+		return nil, err
+	}
+	p.job.Choices = []pipeline.Choice{choice}
+	prepared, err := pipeline.Prepare(ctx, p.job)
+	if _, ownFault := errors.AsType[embed.SettingError](err); !ownFault {
+		p.unloadable[inputs] = err
+	}
+	return prepared, err
+}
+
+func (p planner) settle(ctx context.Context, c cell) Run {
 	r := Run{Config: c.settings.TOML(), Given: shown(c.written, "data", "model", "seed", labelKey)}
 	r.Label, _ = c.written[labelKey].(string)
 	r.Source, _ = cmp.Or(c.written["data"], c.settings["data"]).(string)
 	choice, _ := c.settings.Choice() // checked when the grid was read
-	job.Choices = []pipeline.Choice{choice}
-
 	var settings pipeline.Settings
-	if prepared, err := spec.Prepare(ctx, job); err != nil {
+	if prepared, err := p.prepare(ctx, c, choice); err != nil {
 		choice(&settings)
 		r.Unusable, r.Data.Name = err.Error(), filepath.Base(r.Source)
 	} else {
@@ -134,7 +161,7 @@ func (c cell) settle(ctx context.Context, job pipeline.Job, split pipeline.Split
 	text, _ := toml.Marshal(settings) // plain fields always encode
 	r.Settings, r.Model, r.Seed = string(text), cmp.Or(strings.ToLower(settings.Model), pipeline.ModelNames()[0]), settings.Seed
 	r.Source = cmp.Or(r.Source, r.Data.Name)
-	r.Name = fmt.Sprintf("%s-%s-seed%d-%s", fileName(r.Data.Name), fileName(r.Model), r.Seed, c.fingerprint(settings, r, split))
+	r.Name = fmt.Sprintf("%s-%s-seed%d-%s", fileName(r.Data.Name), fileName(r.Model), r.Seed, c.fingerprint(settings, r, p.split))
 	return r
 }
 

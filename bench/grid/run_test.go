@@ -135,7 +135,7 @@ func TestOnlyWhatIsMissingOrChangedRuns(t *testing.T) {
 
 func TestFailuresStopNothingAndTextStaysText(t *testing.T) {
 	dir := t.TempDir()
-	results, _ := mustBench(t, dir, quick+"[[block]]\ndata = '=no|such/<b>'\n[[block]]\nlr = 1e37\n[[block]]\nlabel = '@SUM(1)'")
+	results, _ := mustBench(t, dir, quick+"[[block]]\ndata = '=no|such/<b>'\n[[block]]\nlr = 1e37\ncrowd-limit = 0\n[[block]]\nlabel = '@SUM(1)'")
 	if results.States[Failed] != 2 || results.States[Done] != 1 {
 		t.Fatalf("states are %v", results.States)
 	}

@@ -35,7 +35,11 @@ func (gated) Constrain(*embed.Embedding, []uint32) {
 	if os.Getenv("SLURM_JOB_ID") == "" {
 		return
 	}
-	for exists(filepath.Join("*", "runs", os.Args[len(os.Args)-1], string(run.CheckpointFile))) && !exists("go") {
+	saved := exists(filepath.Join("*", "runs", os.Args[len(os.Args)-1], string(run.CheckpointFile)))
+	if !saved && exists("go") {
+		panic("the run has started over")
+	}
+	for saved && !exists("go") {
 		time.Sleep(20 * time.Millisecond)
 	}
 }
@@ -121,7 +125,7 @@ func decode[Value any](u user, text string) (value Value) {
 	return value
 }
 
-// jobsAtGate waits until some tasks have saved a checkpoint, and returns their jobs.
+// jobsAtGate waits until some gated tasks have saved a checkpoint, and returns their jobs.
 func (u user) jobsAtGate(out string, count int) (jobs []string) {
 	u.Helper()
 	for start := time.Now(); len(jobs) < count; time.Sleep(50 * time.Millisecond) {
@@ -132,7 +136,7 @@ func (u user) jobsAtGate(out string, count int) (jobs []string) {
 		text, _ := os.ReadFile(filepath.Join(u.dir, out, "slurm", "jobs.json"))
 		jobs, _ = nil, json.Unmarshal(text, &attempts)
 		for task, attempt := range attempts {
-			if _, err := os.Stat(filepath.Join(u.dir, out, "runs", task, string(run.CheckpointFile))); err == nil {
+			if _, err := os.Stat(filepath.Join(u.dir, out, "runs", task, string(run.CheckpointFile))); err == nil && strings.Contains(task, "gated") {
 				jobs = append(jobs, attempt.Job)
 			}
 		}
@@ -141,9 +145,9 @@ func (u user) jobsAtGate(out string, count int) (jobs []string) {
 }
 
 func TestKilledAndRequeuedTasksGiveTheLocalMetrics(t *testing.T) {
-	u := newUser(t, "model = ['gated', 'transh']\nseed = [1, 2]\ndim = 8\nepochs = 4")
+	u := newUser(t, "model = ['gated', 'transh']\nseed = [1, 2]\ndim = 8\nepochs = 2\nbatch-size = 5000")
 	const out = "it's $(a) %j \"b\""
-	bench := u.start("kge", "bench", "grid.toml", "--json", "--out", out, "--checkpoint-every", "20ms",
+	bench := u.start("kge", "bench", "grid.toml", "--json", "--out", out, "--checkpoint-every", "1ns",
 		"--slurm", "--partition", "other", "--time-limit", "7", "--mem", "123M", "--cpus-per-task", "2", "--sbatch", "comment=a b")
 	jobs := u.jobsAtGate(out, 2)
 	if got := u.finish(u.start("squeue", "--noheader", "--format=%P %l %m %c %k", "--job", jobs[0])); got != "other 7:00 123M 2 a b\n" {
@@ -153,9 +157,10 @@ func TestKilledAndRequeuedTasksGiveTheLocalMetrics(t *testing.T) {
 	// This is what pre-emption does, and then Slurm would make the job wait for two minutes.
 	u.finish(u.start("scontrol", "requeue", jobs[1]))
 	u.write("go", "")
-	for u.start("scontrol", "update", "job="+jobs[1], "StartTime=now").Wait() != nil {
+	for u.finish(u.start("squeue", "--noheader", "--format=%T", "--job", jobs[1])) != "PENDING\n" {
 		time.Sleep(100 * time.Millisecond)
 	}
+	u.finish(u.start("scontrol", "update", "job="+jobs[1], "StartTime=now+2"))
 	there := decode[grid.Results](u, u.finish(bench))
 	here := decode[grid.Results](u, u.finish(u.start("kge", "bench", "grid.toml", "--json", "--out", "local")))
 	for i, row := range there.Graphs[0].Rows {
@@ -171,8 +176,8 @@ func TestKilledAndRequeuedTasksGiveTheLocalMetrics(t *testing.T) {
 }
 
 func TestJobsOutliveTheCommand(t *testing.T) {
-	u := newUser(t, "model = 'gated'\ndim = 8\nepochs = 4")
-	args := []string{"bench", "grid.toml", "--out", "out", "--checkpoint-every", "20ms", "--slurm"}
+	u := newUser(t, "model = 'gated'\ndim = 8\nepochs = 2\nbatch-size = 5000")
+	args := []string{"bench", "grid.toml", "--out", "out", "--checkpoint-every", "1ns", "--slurm"}
 	first := u.start("kge", args...)
 	array, _, _ := strings.Cut(u.jobsAtGate("out", 1)[0], "_")
 	if err := first.Process.Signal(syscall.SIGTERM); err != nil {

@@ -43,7 +43,7 @@ func (p *planner) defaults(config string) (spec.Values, error) {
 		return nil, err
 	}
 	p.job.Choices = []pipeline.Choice{choice}
-	prepared, err := spec.Prepare(p.ctx, p.job)
+	prepared, err := pipeline.Prepare(p.ctx, p.job)
 	if err != nil {
 		return nil, err
 	}

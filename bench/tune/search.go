@@ -43,10 +43,7 @@ func (s *Search) Fix(name string, config []byte) error {
 }
 
 // unsearchable are the settings that change what a trial is judged on, and so hold for all trials.
-var unsearchable = []string{
-	"data", "valid-share", "test-share", "seed", "stop-on", "valid-sample", "no-eval",
-	"input-format", "columns", "header", "encoding", "base", "skip-bad-lines",
-}
+var unsearchable = append([]string{"seed", "stop-on", "valid-sample", "no-eval"}, spec.DataKeys...)
 
 // request is a block as the user wrote it.
 type request struct {

@@ -83,7 +83,7 @@ func (f manyRunsFlags) refuseBesideQueue(ctx context.Context, dir string) error 
 		return nil
 	}
 	if arrays, _ := slurm.Queued(ctx, dir); len(arrays) > 0 { // a cluster out of reach holds nothing up
-		return fmt.Errorf("Slurm still has jobs for %s; follow them with --slurm, or end them with: scancel %s", dir, strings.Join(arrays, " "))
+		return fmt.Errorf("%s still has jobs in Slurm; follow them with --slurm, or end them with: scancel %s", dir, strings.Join(arrays, " "))
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/pelletier/go-toml/v2"
+	"github.com/schollz/progressbar/v3"
 
 	"example.com/kge/bench/tune"
 	"example.com/kge/pipeline"
@@ -63,7 +64,6 @@ func (c *tuneCommand) Run(ctx context.Context, parsed *kong.Context, out *consol
 		return err
 	}
 	defer func() { err = cmp.Or(err, folder.Close()) }()
-	out.endBar()
 	for _, family := range folder.Families {
 		var keys []string
 		for _, d := range family.Dimensions {
@@ -71,6 +71,7 @@ func (c *tuneCommand) Run(ctx context.Context, parsed *kong.Context, out *consol
 		}
 		out.notef("searching %s, with %s", strings.Join(keys, ", "), cmp.Or(configLine(family.Fixed), "nothing fixed"))
 	}
+	out.startBar(-1, progressbar.OptionSetDescription("searching"))
 	options.Ended = func(t tune.Trial) {
 		out.notef("trial %d %s after %.1f s%s: %s", t.Number, t.State, t.Seconds, standing(folder, t), cmp.Or(t.Error, searched(folder, t)))
 	}
@@ -80,7 +81,7 @@ func (c *tuneCommand) Run(ctx context.Context, parsed *kong.Context, out *consol
 	} else {
 		err = folder.Run(ctx, options)
 	}
-	if errors.Is(err, context.Canceled) {
+	if out.endBar(); errors.Is(err, context.Canceled) {
 		return interruption(c.Out)
 	} else if err != nil {
 		return err
