@@ -8,6 +8,9 @@ import (
 // GraphSize is what defaults may depend on.
 type GraphSize struct{ Entities, Relations, Triples int }
 
+// Sparse tells graphs like WordNet, with few triples an entity, from those like Freebase.
+func (s GraphSize) Sparse() bool { return s.Triples <= 10*s.Entities }
+
 // Suggest returns the settings with a default in place of each zero: the model's own, or else one
 // that suits a distance between vectors of unit length. Defaults follow the settings that are given.
 // docs/training.md says how they were chosen.

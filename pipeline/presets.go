@@ -29,10 +29,9 @@ func findPreset(asked Settings, g graphTraits) (preset Choice, note string, err 
 	text, err := presets.ReadFile(path(g.benchmark))
 	note = fmt.Sprintf("preset %s: took the settings for %s, which this graph is", asked.Preset, g.benchmark)
 	if err != nil {
-		// WordNet has few triples an entity and Freebase many, which is what their settings differ for.
-		nearest := "wn18"
-		if g.Triples > 10*g.Entities {
-			nearest = "fb15k"
+		nearest := "fb15k"
+		if g.Sparse() {
+			nearest = "wn18"
 		}
 		note = fmt.Sprintf("preset %s has no settings for this graph; took those for %s, which is nearest in triples per entity", asked.Preset, nearest)
 		if text, err = presets.ReadFile(path(nearest)); err != nil {

@@ -45,5 +45,6 @@ func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	if c.Negatives != 1 {
 		c.Loss = cmp.Or(c.Loss, embed.SelfAdversarial)
 	}
-	c.Optimizer = cmp.Or(c.Optimizer, embed.Adam)
+	c.Optimizer = cmp.Or(c.Optimizer, embed.Adagrad)
+	c.Dim = cmp.Or(c.Dim, 100)
 }

@@ -34,7 +34,10 @@ func SuggestBilinear(c *embed.Config, size embed.GraphSize) {
 	c.Loss, c.Optimizer = cmp.Or(c.Loss, embed.CrossEntropy), cmp.Or(c.Optimizer, embed.Adagrad)
 	c.Reciprocal, c.InitLength = true, cmp.Or(c.InitLength, 0.05)
 	if c.L2 == 0 {
-		c.N3 = cmp.Or(c.N3, 0.05)
+		c.N3 = cmp.Or(c.N3, 0.06)
+	}
+	if c.Optimizer == embed.Adagrad && size.Sparse() {
+		c.LR = cmp.Or(c.LR, 0.3) // each entity gets few steps
 	}
 	if c.Loss != embed.CrossEntropy {
 		c.Margin = cmp.Or(c.Margin, 1)
