@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"example.com/kge/internal/ingest"
 	"example.com/kge/rdf"
 )
 
@@ -37,13 +38,13 @@ var dataSuffixes = []string{".tsv", ".txt", ".csv", ".del", ".tab", "", ".nt", "
 var stems = [splits][]string{{"train", "training"}, {"valid", "validation", "val", "dev"}, {"test", "testing"}}
 
 func stemOf(name string) string {
-	name = strings.ToLower(uncompressedName(name))
+	name = strings.ToLower(ingest.UncompressedName(name))
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
 // named returns the path of a file of this name, compressed or not, or "".
 func (f folder) named(name string) string {
-	if i := slices.IndexFunc(f.files, func(file string) bool { return uncompressedName(file) == name }); i >= 0 {
+	if i := slices.IndexFunc(f.files, func(file string) bool { return ingest.UncompressedName(file) == name }); i >= 0 {
 		return filepath.Join(f.path, f.files[i])
 	}
 	return ""

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/ingest"
 )
 
 // Options says how to load a data set.
@@ -160,7 +161,7 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 		l.name = filepath.Base(absolute)
 		return l.readFolder(ctx, source)
 	default:
-		name := uncompressedName(source)
+		name := ingest.UncompressedName(source)
 		l.name = strings.TrimSuffix(name, filepath.Ext(name))
 	}
 	f := file{ReadOptions: l.options.ReadOptions, path: source}

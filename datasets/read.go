@@ -125,7 +125,7 @@ func (r *reader) read(ctx context.Context, into *part, f file) error {
 	g := &graph.Graph{Terms: r.terms, Triples: into.triples}
 	defer func() { into.triples = g.Triples }()
 	return withText(f, func(in *bufio.Reader) error {
-		format := cmp.Or(f.Format, string(rdf.FormatOfName(uncompressedName(f.path))))
+		format := cmp.Or(f.Format, string(rdf.FormatOfName(ingest.UncompressedName(f.path))))
 		guessed := format == ""
 		if guessed {
 			var err error
@@ -158,7 +158,7 @@ func withText(f file, use func(*bufio.Reader) error) (err error) {
 	}
 	if info, err := source.Stat(); err == nil && info.IsDir() {
 		return errors.New("this is a folder; name the files in it")
-	} else if err == nil && info.Mode().IsRegular() && info.Size() < 4 && uncompressedName(f.path) != filepath.Base(f.path) {
+	} else if err == nil && info.Mode().IsRegular() && info.Size() < 4 && ingest.UncompressedName(f.path) != filepath.Base(f.path) {
 		return errors.New("the file is cut short; copy or download it again")
 	}
 	in, err := ingest.Decode(source)
@@ -168,17 +168,9 @@ func withText(f file, use func(*bufio.Reader) error) (err error) {
 	return use(in)
 }
 
-// uncompressedName returns the name of a file without its folder and any suffix of compression.
-func uncompressedName(path string) string {
-	name := filepath.Base(path)
-	switch suffix := filepath.Ext(name); strings.ToLower(suffix) {
-	case ".gz", ".zst", ".zstd", ".bz2":
-		return strings.TrimSuffix(name, suffix)
-	}
-	return name
+func extension(path string) string {
+	return strings.ToLower(filepath.Ext(ingest.UncompressedName(path)))
 }
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(uncompressedName(path))) }
 
 // guessFormat returns the format of a file's content, or "" for a table.
 func guessFormat(f file, in *bufio.Reader) (string, error) {
@@ -207,7 +199,7 @@ func (r *reader) readRDF(ctx context.Context, g *graph.Graph, in *bufio.Reader, 
 	report, err := rdf.Read(ctx, g, in, rdf.Options{
 		Format: format, SkipBadLines: f.SkipBadLines, Blanks: f.blanks, Threads: f.Threads,
 		// The folder is left out, so that moving a file changes no label.
-		Base: cmp.Or(f.Base, "file:///"+url.PathEscape(uncompressedName(f.path))),
+		Base: cmp.Or(f.Base, "file:///"+url.PathEscape(ingest.UncompressedName(f.path))),
 	})
 	r.noteSkipped(f, report.Skipped)
 	if report.InNamedGraphs > 0 {

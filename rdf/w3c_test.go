@@ -1,12 +1,8 @@
 package rdf_test
 
 import (
-	"archive/tar"
 	"bytes"
-	"compress/gzip"
 	"errors"
-	"io"
-	"os"
 	"path"
 	"strings"
 	"testing"
@@ -30,7 +26,7 @@ func TestW3C(t *testing.T) {
 		{"rdf-xml", rdf.XML, rdf.NTriples, 166},
 	} {
 		t.Run(suite.name, func(t *testing.T) {
-			files := untar(t, testenv.Path(t, "rdf", "w3c", suite.name+".tar.gz"))
+			files := testenv.Untar(t, "rdf", "w3c", suite.name+".tar.gz")
 			const published = "https://w3c.github.io/rdf-tests/rdf/rdf11/"
 			read := func(iri string, format rdf.Format) (*graph.Graph, error) {
 				content, ok := files[strings.TrimPrefix(iri, published)]
@@ -88,27 +84,4 @@ func manifestEntries(manifest *graph.Graph) (entries []map[string]string) {
 		}
 	}
 	return entries
-}
-
-func untar(t *testing.T, archive string) map[string][]byte {
-	packed, err := os.ReadFile(archive)
-	if err != nil {
-		t.Fatal(err)
-	}
-	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		t.Fatal(err)
-	}
-	files := map[string][]byte{}
-	for members := tar.NewReader(unzipped); ; {
-		header, err := members.Next()
-		if err == io.EOF {
-			return files
-		} else if err != nil {
-			t.Fatal(err)
-		}
-		if files[path.Clean(header.Name)], err = io.ReadAll(members); err != nil {
-			t.Fatal(err)
-		}
-	}
 }

@@ -197,14 +197,19 @@ func TestW3COWLRLCases(t *testing.T) {
 	}
 }
 
-// These are the kinds of inconsistency that the suite has only in functional syntax.
+// The suite has some of these kinds of inconsistency, but only in functional syntax.
 func TestClashesOfValues(t *testing.T) {
 	const hasValue = `a [ owl:onProperty :size ; owl:hasValue %s ]`
 	for text, want := range map[string]bool{
-		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "4") + " .":  true,
-		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "03") + " .": false,
-		`:size a owl:FunctionalProperty . :box :size "+0.0"^^xsd:float, "-0.0"^^xsd:float .`:              true,
-		":size rdfs:range xsd:integer . :box " + fmt.Sprintf(hasValue, `"large"`) + " .":                  true,
+		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "4") + " .":    true,
+		":size a owl:FunctionalProperty . :box " + fmt.Sprintf(hasValue+" ; "+hasValue, "3", "03") + " .":   false,
+		`:size a owl:FunctionalProperty . :box :size "+0.0"^^xsd:float, "-0.0"^^xsd:float .`:                true,
+		":size a owl:FunctionalProperty . :box :size :large, 3, 4 .":                                        true,
+		`:size a owl:FunctionalProperty . :box :size "L"^^:code, 3, 4 .`:                                    true,
+		`:size a owl:FunctionalProperty . :box :size "L"^^:code, :large, 3 .`:                               false,
+		":size a owl:FunctionalProperty . :box :size 3, :large, :small . :large owl:differentFrom :small .": true,
+		":x owl:sameAs 3, 4 .": true,
+		":size rdfs:range xsd:integer . :box " + fmt.Sprintf(hasValue, `"large"`) + " .": true,
 	} {
 		if got := isInconsistent(t, must(rules.Load("owl-rl"))(t), turtle(t, text)); got != want {
 			t.Errorf("%s: inconsistent is %t", text, got)

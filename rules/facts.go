@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/ingest"
 	"example.com/kge/rules/internal/facts"
 )
 
@@ -47,10 +48,7 @@ func (o FactsOptions) Read(dir string, terms *graph.Dict) (relations []Relation,
 	reader := facts.NewReader(terms)
 	var tables []*facts.Table
 	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		if slices.Contains([]string{".gz", ".zst", ".bz2"}, strings.ToLower(filepath.Ext(name))) {
-			name = strings.TrimSuffix(name, filepath.Ext(name))
-		}
+		name, path := ingest.UncompressedName(entry.Name()), filepath.Join(dir, entry.Name())
 		predicate := strings.TrimSuffix(name, filepath.Ext(name))
 		switch extension := strings.ToLower(filepath.Ext(name)); {
 		case entry.IsDir() || strings.HasPrefix(name, ".") || strings.EqualFold(predicate, "readme"):

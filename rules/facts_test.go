@@ -3,6 +3,7 @@ package rules_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -88,4 +89,24 @@ func TestStudentLoans(t *testing.T) {
 			t.Errorf("%d facts of %s, want %d", got, predicate, want)
 		}
 	}
+}
+
+// FuzzFacts checks that whatever is read makes whole tuples of known terms.
+func FuzzFacts(f *testing.F) {
+	f.Add("1\t2\r\n3\t4\n", false)
+	f.Add("name;age\n\"a;b\";1\nc;2\n", true)
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, content string, isCSV bool) {
+		path, g := filepath.Join(dir, map[bool]string{false: "p.tsv", true: "p.csv"}[isCSV]), graph.New()
+		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		defer os.Remove(path)
+		relations, _, _ := rules.ReadFacts(dir, g.Terms)
+		for _, r := range relations {
+			if len(r.Tuples) > 0 && (len(r.Tuples)%r.Arity != 0 || int(slices.Max(r.Tuples)) >= g.Terms.Len()) {
+				t.Errorf("%d ids of %d terms, for arity %d", len(r.Tuples), g.Terms.Len(), r.Arity)
+			}
+		}
+	})
 }

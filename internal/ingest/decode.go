@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -62,4 +64,14 @@ func Peek(in *bufio.Reader, n int) ([]byte, error) {
 		err = nil
 	}
 	return start, err
+}
+
+// UncompressedName returns the name of a file without its folder and any suffix of compression.
+func UncompressedName(path string) string {
+	name := filepath.Base(path)
+	switch suffix := filepath.Ext(name); strings.ToLower(suffix) {
+	case ".gz", ".zst", ".zstd", ".bz2":
+		return strings.TrimSuffix(name, suffix)
+	}
+	return name
 }

@@ -73,7 +73,7 @@ func (c *abduceCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	out.endBar()
-	printNotes(out, found.Notes)
+	out.noteAll(found.Notes)
 
 	report := abduceReport{Explanations: [][]string{}, Dropped: found.Dropped, CutBy: []string{}}
 	for _, facts := range found.Hypotheses {

@@ -12,6 +12,7 @@ import (
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
 	"example.com/kge/internal/atomicfile"
+	"example.com/kge/internal/ingest"
 )
 
 // dataWriteFlags are shared by split and convert.
@@ -92,8 +93,8 @@ func (c *dataConvertCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	if slices.Contains([]string{".gz", ".zst", ".bz2"}, filepath.Ext(c.Out)) {
-		return usagef("convert does not compress; leave out --out, and pipe the output into a compressor")
+	if err := refuseCompressedName(c.Out); err != nil {
+		return err
 	}
 	if c.To = cmp.Or(c.To, datasets.FormatOfOutput(c.Out)); c.To == "" {
 		return usagef("say what to write with --to: %s", strings.Join(datasets.FolderFormats(), ", "))
@@ -121,6 +122,14 @@ func (c *dataConvertCommand) Run(ctx context.Context, out *console) error {
 		return write(out.stdout)
 	}
 	return atomicfile.Write(c.Out, write)
+}
+
+// refuseCompressedName keeps plain text out of a file that is named as a compressed one.
+func refuseCompressedName(path string) error {
+	if ingest.UncompressedName(path) != filepath.Base(path) {
+		return usagef("kge does not compress; leave out --out, and pipe the output into a compressor")
+	}
+	return nil
 }
 
 // areFiles reports whether the sources are files, though perhaps missing ones, and no data set with splits.

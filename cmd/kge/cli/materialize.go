@@ -45,7 +45,7 @@ Examples:
 const examplesShown = 3
 
 func (c *materializeCommand) Run(ctx context.Context, out *console) error {
-	if err := refuseOverwrite(c.Out, c.Force); err != nil {
+	if err := c.checkOutput(); err != nil {
 		return err
 	}
 	k, err := c.Input.loadRules()
@@ -67,7 +67,7 @@ func (c *materializeCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	printNotes(out, closure.Notes)
+	out.noteAll(closure.Notes)
 
 	facts := c.choose(k, closure, out)
 	switch {
@@ -93,6 +93,21 @@ func (c *materializeCommand) Run(ctx context.Context, out *console) error {
 	return err
 }
 
+// checkOutput settles what the name of the output says about it, before any work is done.
+func (c *materializeCommand) checkOutput() error {
+	if c.Out == "-" {
+		c.Out = ""
+	}
+	switch extension := strings.ToLower(filepath.Ext(c.Out)); {
+	case c.Format != "auto":
+	case slices.Contains([]string{".csv", ".json", ".jsonld", ".owl", ".rdf", ".xml"}, extension):
+		return usagef("materialize writes no %s files; end the name in .nt, .ttl, .tsv or .dl, or give --format", extension)
+	default:
+		c.Format = cmp.Or(map[string]string{".nt": "ntriples", ".ttl": "ntriples", ".tsv": "tsv", ".dl": "datalog"}[extension], "auto")
+	}
+	return cmp.Or(refuseCompressedName(c.Out), refuseOverwrite(c.Out, c.Force))
+}
+
 // closureOutput is the facts that the command writes or counts.
 type closureOutput struct {
 	*knowledge
@@ -112,9 +127,6 @@ func (c *materializeCommand) choose(k *knowledge, closure *rules.Closure, out *c
 		}
 	}
 	if o.format == "auto" {
-		o.format = map[string]string{".nt": "ntriples", ".ttl": "ntriples", ".tsv": "tsv", ".dl": "datalog"}[strings.ToLower(filepath.Ext(c.Out))]
-	}
-	if o.format == "" {
 		switch triples := k.graph.Triples; {
 		case len(triples) == 0 && (len(o.predicates) > 0 || len(c.Input.Files) == 0):
 			o.format = "datalog"

@@ -83,7 +83,7 @@ func (c *queryCommand) Run(ctx context.Context, out *console) error {
 	}
 	seconds := time.Since(loaded).Seconds()
 	out.endBar()
-	printNotes(out, answers.Notes)
+	out.noteAll(answers.Notes)
 
 	fields := fieldWriter{terms: k.graph.Terms}
 	switch {

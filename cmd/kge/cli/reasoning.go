@@ -76,7 +76,7 @@ func (in *reasoningInput) loadData(ctx context.Context, k *knowledge, out *conso
 		if err != nil {
 			return err
 		}
-		printNotes(out, notes)
+		out.noteAll(notes)
 	}
 	k.options = rules.Options{Threads: out.Threads, MaxFacts: in.MaxFacts, Prefixes: k.prefixes}
 	for _, dir := range in.Facts {
@@ -84,7 +84,7 @@ func (in *reasoningInput) loadData(ctx context.Context, k *knowledge, out *conso
 		if err != nil {
 			return err
 		}
-		printNotes(out, notes)
+		out.noteAll(notes)
 		k.options.Facts = append(k.options.Facts, facts...)
 	}
 	var bar *progressbar.ProgressBar
@@ -96,12 +96,6 @@ func (in *reasoningInput) loadData(ctx context.Context, k *knowledge, out *conso
 		_ = bar.Set(facts) // a bar that cannot be drawn harms no result
 	}
 	return nil
-}
-
-func printNotes(out *console, notes []string) {
-	for _, note := range notes {
-		out.notef("%s", note)
-	}
 }
 
 // fieldWriter writes terms as the fields of tab-separated lines: names and numbers bare, other literals as in N-Triples.

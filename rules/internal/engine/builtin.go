@@ -16,7 +16,7 @@ func BuiltInArity(predicate string) int {
 		return 0
 	}
 	switch name {
-	case "literal", "blank", "illTyped", "membershipProperty", "property", "class", "resource":
+	case "literal", "blank", "illTyped", "membershipProperty", "property", "class", "resource", "knownValue", "unknownValue":
 		return 1
 	case "distinct", "differentValues", "inDatatype", "outsideDatatype":
 		return 2
@@ -31,6 +31,8 @@ var builtInTests = map[string]func(t *value.Table, a, b graph.ID) bool{
 	"differentValues": (*value.Table).Differ,
 	"distinct":        func(_ *value.Table, a, b graph.ID) bool { return a != b },
 	"resource":        func(t *value.Table, a, _ graph.ID) bool { return !t.IsLiteral(a) },
+	"knownValue":      func(t *value.Table, a, _ graph.ID) bool { return t.HasValue(a) },
+	"unknownValue":    func(t *value.Table, a, _ graph.ID) bool { return !t.HasValue(a) },
 	"inDatatype": func(t *value.Table, a, b graph.ID) bool {
 		in, _ := t.InDatatype(a, b)
 		return in

@@ -263,10 +263,12 @@ func (t *Table) sortable(id graph.ID) value {
 // IsLiteral reports whether a term is a literal.
 func (t *Table) IsLiteral(id graph.ID) bool { return t.terms.Kind(id) == graph.Literal }
 
+// HasValue reports whether a term is a literal whose value is known.
+func (t *Table) HasValue(id graph.ID) bool { return t.IsLiteral(id) && t.valueOf(id).space > illTyped }
+
 // Differ reports whether two terms are literals that are known to have different values.
 func (t *Table) Differ(a, b graph.ID) bool {
-	known := func(id graph.ID) bool { return t.IsLiteral(id) && t.valueOf(id).space > illTyped }
-	return t.Canonical(a) != t.Canonical(b) && known(a) && known(b)
+	return t.Canonical(a) != t.Canonical(b) && t.HasValue(a) && t.HasValue(b)
 }
 
 // InDatatype reports whether a term is a literal whose value belongs to a datatype, and whether that is known.
