@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -71,7 +72,7 @@ func NewTrainer(e *Embedding, data Data, threads int) (*Trainer, error) {
 		order:     newOrder(data.Triples, e.Relations, projects(e.Model), c.BatchSize, blockSize(c), stream(c.Seed)),
 	}
 	corruption := newCorruption(e, data)
-	t.team = team.New(threads)
+	t.team = team.New(min(cmp.Or(threads, math.MaxInt), usefulThreads(e, len(data.Triples))))
 	for i := range t.team.Size() {
 		t.workers = append(t.workers, newWorker(e, corruption))
 		t.owners = append(t.owners, &owner{
@@ -110,6 +111,18 @@ func blockSize(c Config) int {
 	}
 	blocks := (c.BatchSize + most - 1) / most
 	return (c.BatchSize + blocks - 1) / blocks
+}
+
+// usefulThreads keeps small batches on few threads, since handing rows from core to core would
+// take longer than the work on them.
+func usefulThreads(e *Embedding, triples int) int {
+	const floatsPerThread = 100_000
+	c, widest := e.Config, 0
+	for _, table := range e.Tables {
+		widest = max(widest, table.Rows.Width/max(1, min(table.Height, 32))) // a product reuses what it reads
+	}
+	rows := min(c.BatchSize, triples) * (2 + c.negativesEach(GraphSize{Entities: e.Entities}))
+	return int(max(1, min(float64(rows)*float64(widest)/floatsPerThread, 1<<16)))
 }
 
 // Close ends the trainer's goroutines.

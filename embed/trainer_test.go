@@ -29,15 +29,15 @@ func train(t *testing.T, trainer *embed.Trainer, epochs int) {
 
 func TestThreadsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
-	data := embed.Data{Triples: randomTriples(3, 1500, 90, 4)}
+	data := embed.Data{Triples: randomTriples(3, 1700, 40, 4)}
 	for i, v := range variants() {
 		for j, config := range negativeChoices {
-			config.Norm, config.RelationDim, config.Dim, config.BatchSize, config.LR = v.Norm, v.RelationDim, 19, 500, 0.001
+			config.Norm, config.RelationDim, config.Dim, config.BatchSize, config.LR = v.Norm, v.RelationDim, 115, 1400, 0.001 // enough work for five threads
 			config.Optimizer = []embed.Optimizer{embed.SGD, embed.Adagrad, embed.Adam}[(i+j)%3]
 			config.Loss, config.Reciprocal = []embed.Loss{embed.MarginLoss, embed.CrossEntropy}[i%2], j%2 == 1
 			var want parameters
 			for _, threads := range []int{1, 2, 5} {
-				e, trainer := start(t, v.model, config, 90, 4, data, threads)
+				e, trainer := start(t, v.model, config, 40, 4, data, threads)
 				train(t, trainer, 2)
 				if threads == 1 {
 					want = snapshot(e)

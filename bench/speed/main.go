@@ -45,11 +45,20 @@ func run(b *bench, names []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
+	if b.data, err = filepath.Abs(b.data); err != nil {
+		return err
+	}
 	if b.kge == "" {
 		b.kge = filepath.Join(b.scratch, "kge")
 		if out, err := exec.Command("go", "build", "-o", b.kge, "example.com/kge/cmd/kge").CombinedOutput(); err != nil {
 			return fmt.Errorf("building kge: %w\n%s", err, out)
 		}
+	}
+	if b.kge, err = filepath.Abs(b.kge); err != nil {
+		return err
+	}
+	if err := os.Chdir(b.scratch); err != nil { // some peers write files where they run
+		return err
 	}
 	for _, name := range names {
 		suite, ok := suites[name]

@@ -45,6 +45,9 @@ func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	if c.Negatives != 1 {
 		c.Loss = cmp.Or(c.Loss, embed.SelfAdversarial)
 	}
+	if c.Loss == embed.SelfAdversarial {
+		c.Margin = cmp.Or(c.Margin, 4.5)
+	}
 	c.Optimizer = cmp.Or(c.Optimizer, embed.Adagrad)
 	c.Dim = cmp.Or(c.Dim, 100)
 }
