@@ -58,7 +58,7 @@ func TestScreenedRanksAreExact(t *testing.T) {
 	for i, v := range variants() {
 		t.Run(fmt.Sprint(v), func(t *testing.T) {
 			config := v.Config
-			config.Dim, config.Reciprocal, config.LR = []int{1, 20, 37}[i%3]+i/9, i%2 == 1, 0.01
+			config.Dim, config.Reciprocal, config.LR = []int{1, 20, 37}[i%3]+i/9, i%2 == 1, 0.001
 			e, trainer := start(t, v.model, config, entities, 3, embed.Data{Triples: known}, 0)
 			train(t, trainer, 3)
 			// Ties, near ties that only the last bit settles, and an outlier that coarsens the codes.

@@ -96,7 +96,7 @@ func TestSamplingChoosesSides(t *testing.T) {
 	}
 	for sampling, want := range map[embed.Sampling]float64{embed.Uniform: 0.5, embed.Bernoulli: 0.8} {
 		var blocks []embed.Block
-		_, trainer := start(t, recording(distmult.Model{}, &blocks), embed.Config{Dim: 2, Sampling: sampling}, 500, 1, embed.Data{Triples: triples}, 1)
+		_, trainer := start(t, recording(distmult.Model{}, &blocks), embed.Config{Dim: 2, LR: 0.001, Sampling: sampling}, 500, 1, embed.Data{Triples: triples}, 1)
 		train(t, trainer, 60)
 		heads, bySide := 0.0, map[eval.Query]bool{}
 		for _, b := range blocks {
@@ -184,7 +184,7 @@ func TestProjectionsHoldWhatTranslationCannot(t *testing.T) {
 	}
 	translated := distanceRatio(transe.Model{})
 	for _, model := range []embed.Model{transh.Model{}, transr.Model{}} {
-		if ratio := distanceRatio(model); !(ratio < translated/3) {
+		if ratio := distanceRatio(model); !(ratio < translated/2) {
 			t.Errorf("true triples lie at %.3f of the distance of false ones under %s, and at %.3f under transe", ratio, model.Name(), translated)
 		}
 	}

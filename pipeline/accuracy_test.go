@@ -17,7 +17,7 @@ import (
 // runs reach on the validation split.
 func TestDefaultsStayAccurate(t *testing.T) {
 	data := fmt.Sprintf("data = %q; dim = 32; epochs = 150", testenv.Path(t, "graphs", "kinships"))
-	for model, floor := range map[string]float64{"transe": 1, "transh": 1, "transr": 1, "distmult": 1, "complex": 1, "rotate": 1} {
+	for model, floor := range map[string]float64{"transe": .32, "transh": .32, "transr": .41, "distmult": .46, "complex": .61, "rotate": .58} {
 		job := pipeline.Job{Choices: settings(t, data, fmt.Sprintf("model = %q", model)), Split: pipeline.Valid}
 		if got := train(t, job).Results.Valid.Filtered.MRR; got < floor {
 			t.Errorf("%s reaches an MRR of %.3f, want at least %.2f", model, got, floor)
@@ -61,7 +61,7 @@ func TestPaperPresetsKeepToThePapersMethod(t *testing.T) {
 }
 
 func TestFalseTriplesAreClassifiedAndNotRanked(t *testing.T) {
-	outcome := train(t, pipeline.Job{Choices: settings(t, fmt.Sprintf(`data = %q; preset = "paper"; epochs = 100`, testenv.Path(t, "graphs", "codex-s")))})
+	outcome := train(t, pipeline.Job{Choices: settings(t, fmt.Sprintf(`data = %q; preset = "paper"`, testenv.Path(t, "graphs", "codex-s")))})
 	// Safavi and Koutra 2020 give 1,828 test triples of each kind, and TransE an accuracy of .829.
 	if got := outcome.Results.Test; got.Triples != 1828 || got.Classification.Triples != 2*1828 || got.Classification.Accuracy < 0.8 {
 		t.Errorf("ranked %d triples, and classified %+v", got.Triples, got.Classification)

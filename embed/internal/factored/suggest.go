@@ -23,7 +23,9 @@ func SuggestSharing(c *embed.Config, negatives int, size embed.GraphSize) {
 	case c.Negatives == 0 || c.Negatives >= 32:
 		c.NegativeMode = embed.SharedNegatives
 	}
-	if c.NegativeMode == embed.SharedNegatives {
+	if c.NegativeMode == embed.OwnNegatives {
+		c.Negatives = cmp.Or(c.Negatives, 16)
+	} else if c.NegativeMode == embed.SharedNegatives {
 		c.Negatives = cmp.Or(c.Negatives, negatives)
 	}
 }
@@ -32,8 +34,13 @@ func SuggestSharing(c *embed.Config, negatives int, size embed.GraphSize) {
 func SuggestBilinear(c *embed.Config, size embed.GraphSize) {
 	SuggestSharing(c, 1024, size)
 	c.Loss, c.Optimizer = cmp.Or(c.Loss, embed.CrossEntropy), cmp.Or(c.Optimizer, embed.Adagrad)
+	if c.Optimizer == embed.SGD {
+		// A product's gradient shrinks with its factors, and nothing bounds them.
+		c.InitLength, c.CrowdLimit = cmp.Or(c.InitLength, 1), cmp.Or(c.CrowdLimit, 1)
+		c.LR = cmp.Or(c.LR, embed.Round(0.1/c.Terms(size)))
+	}
 	c.Reciprocal, c.InitLength = true, cmp.Or(c.InitLength, 0.05)
-	if c.L2 == 0 {
+	if c.L2 == 0 && c.Loss != embed.SelfAdversarial { // whose gradients are too weak to stand up to it
 		c.N3 = cmp.Or(c.N3, 0.06)
 	}
 	if c.Optimizer == embed.Adagrad && size.Sparse() {
