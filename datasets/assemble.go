@@ -65,9 +65,10 @@ func describeKinds(counts map[Kind]int) string {
 }
 
 // dropFalses leaves no triple as true that is labelled false.
-func (l *loader) dropFalses() {
+func (l *loader) dropFalses(d *Dataset) {
+	d.Denied = setOf(l.parts[train].falses, l.schema.falses).list
 	heldOut := setOf(l.parts[valid].falses, l.parts[test].falses)
-	all := setOf(heldOut.list, l.parts[train].falses, l.schema.falses)
+	all := setOf(heldOut.list, d.Denied)
 	if len(all.list) == 0 {
 		return
 	}

@@ -197,7 +197,7 @@ func (l *loader) finish(ctx context.Context, complete bool) (*Dataset, error) {
 	}
 	d := &Dataset{Splits: graph.Splits{Terms: l.terms}, Name: l.name, LeftOut: map[Kind]int{}}
 	l.sift(d)
-	l.dropFalses()
+	l.dropFalses(d)
 	if complete {
 		if err := l.holdOut(d); err != nil {
 			return nil, err

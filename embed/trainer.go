@@ -41,7 +41,7 @@ type DivergedError struct {
 }
 
 func (e DivergedError) Error() string {
-	return fmt.Sprintf("training diverged in epoch %d, most likely because the learning rate %g is too high; try a tenth of it", e.Epoch, e.LR)
+	return fmt.Sprintf("training diverged in epoch %d, most likely because the learning rate %g is too high; try a tenth of it, and check the other numbers that you set", e.Epoch, e.LR)
 }
 
 // Trainer improves an embedding, an epoch at a time.

@@ -53,3 +53,8 @@ func ExampleFans() {
 	// 1-N 3 1
 	// N-1 1 2
 }
+
+func ExampleAliases_Union() {
+	fmt.Println(graph.Aliases{0, 1, 2, 1}.Union(graph.Aliases{0, 1, 2, 2, 0}, 6))
+	// Output: [0 1 1 1 0 5]
+}

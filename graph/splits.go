@@ -3,7 +3,7 @@ package graph
 // Splits is a graph made ready for link prediction.
 //
 // Its facts are numbered densely, so that an id is a row of an embedding table: heads and tails
-// index Entities, and relations index Relations. Only Background uses the ids of Terms.
+// index Entities, and relations index Relations. Only Background and Denied use the ids of Terms.
 type Splits struct {
 	Terms *Dict
 	// Entities and Relations give the term of each row. What the three splits name comes first;
@@ -22,6 +22,8 @@ type Splits struct {
 
 	// Background is what rules see and no model embeds: axioms, lists, sameAs, literals.
 	Background []Triple
+	// Denied lists what train or a schema labels false. Rules must not bring it back as true.
+	Denied []Triple
 }
 
 // Entity returns the label of an entity.

@@ -24,9 +24,13 @@ type consequences struct {
 func numberClosure(closure *rules.Closure, d *run.Data) *consequences {
 	entities, relations := newRows(closure, d.Entities), newRows(closure, d.Relations)
 	sieve := datasets.NewSieve(d.Terms, d.Background, slices.Collect(closure.Triples()))
+	denied := map[graph.Triple]bool{}
+	for _, t := range d.Denied {
+		denied[graph.Triple{Head: closure.Representative(t.Head), Relation: closure.Representative(t.Relation), Tail: closure.Representative(t.Tail)}] = true
+	}
 	var facts []graph.Triple
 	for t := range closure.Triples() {
-		if sieve.Kind(t) != datasets.Fact {
+		if sieve.Kind(t) != datasets.Fact || denied[t] {
 			continue
 		}
 		head, tail := entities.of(t.Head)[0], entities.of(t.Tail)[0]

@@ -133,7 +133,7 @@ func (r *Run) report(ctx context.Context, p Protocol) (*Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		known = eval.NewKnown(len(found.entities), found.same, append(r.knownTriples(p.Split), found.facts, found.entailed)...)
+		known = eval.NewKnown(len(found.entities), d.Same.Union(found.same, len(found.entities)), append(r.knownTriples(p.Split), found.facts, found.entailed)...)
 		entailed, reasoned = found.entailed, true
 	}
 	ranks, err := eval.Ranks(ctx, r.Embedding, split.True, d.Candidates, known, options)
@@ -164,10 +164,13 @@ func (r *Run) seenOnly(triples []graph.Triple) []graph.Triple {
 	seen := make([]bool, len(d.Entities))
 	for _, list := range [][]graph.Triple{d.Train, d.SchemaFacts} {
 		for _, t := range list {
-			seen[t.Head], seen[t.Tail] = true, true
+			seen[d.Same.Entity(t.Head)], seen[d.Same.Entity(t.Tail)] = true, true
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(triples), func(t graph.Triple) bool { return !seen[t.Head] || !seen[t.Tail] })
+	return slices.DeleteFunc(slices.Clone(triples), func(t graph.Triple) bool {
+		t = d.Same.Triple(t)
+		return !seen[t.Head] || !seen[t.Tail]
+	})
 }
 
 // setOf returns the set of some triples, by their representatives.

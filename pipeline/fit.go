@@ -96,6 +96,7 @@ func (f *fitting) phase(ctx context.Context, model embed.Model, config embed.Con
 		if ctx.Err() != nil {
 			return cmp.Or(f.checkpoint(), err)
 		}
+		_ = f.Folder.WriteCurve(f.Curve) // it may explain the failure, but must not hide it
 		return err
 	}
 	epochs := f.trainer.State.Epoch
@@ -119,7 +120,7 @@ func (f *fitting) epochs(ctx context.Context) error {
 	defer abort(nil)
 	afterBatch := func() {
 		if f.job.Observer.Training != nil {
-			status.Epoch, status.Done = state.Epoch, f.trainer.Done()
+			status.Epoch, status.Done, status.Soonest = state.Epoch, f.trainer.Done(), f.soonestEnd()
 			if state.Epoch == 0 {
 				status.Loss = state.Loss / float64(status.Done)
 			} else {
@@ -155,6 +156,18 @@ func (f *fitting) epochs(ctx context.Context) error {
 		f.times = append(f.times, PhaseTime{status.Model, spent.Seconds(), float64(state.Epoch*status.Triples-first) / spent.Seconds()})
 	}
 	return context.Cause(ctx)
+}
+
+func (f *fitting) soonestEnd() int {
+	s, epochs := &f.Settings, f.Embedding.Config.Epochs
+	if f.validator == nil || s.Patience == 0 {
+		return epochs
+	}
+	validations := f.trainer.State.Epoch/s.ValidateEvery + s.Patience - f.Stopping.Stalls
+	if !f.Stopping.HasBest {
+		validations++ // the first cannot stall
+	}
+	return min(epochs, min(validations, epochs)*min(s.ValidateEvery, epochs))
 }
 
 // settle makes the tables fit to be ranked or kept.

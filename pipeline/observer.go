@@ -25,6 +25,8 @@ type Status struct {
 	Model string
 	// Epoch counts the finished ones, of at most Epochs.
 	Epoch, Epochs int
+	// Soonest is the epoch at which training ends unless a validation gains until then.
+	Soonest int
 	// Done counts the triples that the present epoch has seen, of Triples.
 	Done, Triples int
 	// Loss is the mean of the last finished epoch, or of the first so far.

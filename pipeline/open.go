@@ -35,7 +35,7 @@ func Open(dir string) (*Run, error) {
 		return nil, err
 	}
 	if !r.Folder.Has(run.ModelFile) {
-		return nil, fmt.Errorf("%s is unfinished; finish it with: kge train --resume --out %s", dir, dir)
+		return nil, fmt.Errorf("%s is unfinished; finish it with: %s", dir, resumeCommand(dir))
 	}
 	if r.Data, err = r.Folder.ReadData(); err != nil {
 		return nil, err

@@ -99,6 +99,18 @@ func TestRulesWidenTheFilter(t *testing.T) {
 	}
 }
 
+func TestFurtherRulesKeepTheRunsAliases(t *testing.T) {
+	config := vehicles(t, `:stop :near :bus .`, `:horn :partOf :car .`)
+	r := train(t, pipeline.Job{Choices: settings(t, config, `rules = ["owl-rl"]`)})
+	results, err := r.Evaluate(t.Context(), pipeline.Protocol{Rules: []string{"rdfs"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := results.Test.Ranks[0][graph.TailSide]; got.Raw.Tied != 1 || got.Filtered.Tied != 0 {
+		t.Errorf("got %+v, want the alias to tie raw and to be filtered", got)
+	}
+}
+
 func TestArCoLeaksNothing(t *testing.T) {
 	dir := testenv.Path(t, "graphs", "arco25-20")
 	r := train(t, pipeline.Job{Choices: settings(t, fmt.Sprintf(`data = %q; schema = [%q]; rules = ["owl-rl"]; dim = 2; epochs = 0; no-eval = true`, dir, filepath.Join(dir, "ontology.owl.gz")))})

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/kge/datasets"
 	"example.com/kge/embed"
@@ -55,7 +56,7 @@ func (s Settings) with(choices []Choice) Settings {
 	for _, choose := range choices {
 		choose(&s)
 	}
-	s.Model = cmp.Or(s.Model, models[0].Name())
+	s.Model, s.Norm = cmp.Or(s.Model, models[0].Name()), embed.Norm(strings.ToLower(string(s.Norm)))
 	if model, err := findModel(s.Model); err == nil {
 		s.Model = model.Name()
 	}
@@ -80,7 +81,13 @@ func resolve(choices []Choice, g graphTraits) (s Settings, notes []string, err e
 	}
 	// The defaults take a zero for unset, so the choices go on top again in case one is zero.
 	s = suggestSettings(model, asked, choices, g.GraphSize).with(choices)
-	return s, notes, s.check(model)
+	if _, refines := model.(embed.Refiner); refines && s.PretrainEpochs == 0 {
+		notes = append(notes, s.Model+" starts untrained, since pretrain-epochs is 0, and does poorly so")
+	}
+	if err = s.check(model); err != nil && asked.Preset != "" {
+		err = embed.Refuse("%v (the preset makes choices too; to leave one out, set it to 0)", err)
+	}
+	return s, notes, err
 }
 
 // suggestSettings gives a default to each setting that is zero.
@@ -95,6 +102,9 @@ func suggestSettings(model embed.Model, s Settings, choices []Choice, size embed
 		base := s.Config
 		base.Epochs, base.LR, base.Margin, base.CrowdLimit = asked.Epochs, s.PretrainLR, cmp.Or(s.PretrainMargin, asked.Margin), 0
 		base = embed.Suggest(refiner.Base(), base, size)
+		if s.Epochs == 0 {
+			base.Epochs = 0
+		}
 		s.PretrainEpochs, s.PretrainLR, s.PretrainMargin, s.PretrainCrowdLimit = base.Epochs, base.LR, base.Margin, base.CrowdLimit
 	}
 	s.ValidateEvery = embed.SuggestValidation(s.Config, size)

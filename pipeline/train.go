@@ -25,6 +25,7 @@ type Job struct {
 	// Replace deletes the run in Out first.
 	Replace bool
 	// Split is what the finished model is ranked on. Choose [Valid] while settings are being tuned.
+	// A resumed run remembers that choice.
 	Split Split
 	// CheckpointEvery is the time between checkpoints, [DefaultCheckpointEvery] if 0.
 	CheckpointEvery time.Duration
@@ -62,7 +63,14 @@ type InterruptedError struct {
 }
 
 func (e InterruptedError) Error() string {
-	return fmt.Sprintf("interrupted; the run is saved, so go on with: kge train --resume --out %s", e.Dir)
+	return fmt.Sprintf("interrupted; the run is saved, so go on with: %s", resumeCommand(e.Dir))
+}
+
+func resumeCommand(dir string) string {
+	if strings.ContainsAny(dir, " \t\n'\"`$&|;<>()*?[]{}#~!") {
+		dir = "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+	}
+	return "kge train --resume --out " + dir
 }
 
 func (e InterruptedError) Unwrap() error { return e.Cause }
@@ -83,10 +91,13 @@ func Train(ctx context.Context, job Job) (outcome *Outcome, err error) {
 		if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 			return nil, InterruptedError{r.Folder.Dir, err}
 		}
-		if _, diverged := errors.AsType[embed.DivergedError](err); diverged && !r.Folder.HasTraining() {
-			err = cmp.Or(r.Folder.Clear(), err) // resuming would only diverge again
+		if _, diverged := errors.AsType[embed.DivergedError](err); !diverged {
+			return nil, err
 		}
-		return nil, err
+		if r.Folder.HasTraining() {
+			return nil, fmt.Errorf("%w. Resuming would diverge again, so start anew with --force, or in another folder; %s shows how it went", err, r.Folder.Path(run.CurveFile))
+		}
+		return nil, cmp.Or(r.Folder.Clear(), err)
 	}
 	return outcome, nil
 }
@@ -96,6 +107,8 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	switch {
 	case job.Resume && job.Out == "":
 		return embed.Refuse("--resume needs the run's folder; name it with --out")
+	case job.CheckpointEvery < 0:
+		return embed.Refuse("the time between checkpoints cannot be below 0")
 	case job.Resume && job.Replace:
 		return embed.Refuse("--resume keeps a run and --force replaces it; choose one")
 	}
@@ -107,7 +120,7 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 			return err
 		}
 		if job.Resume && r.Folder.Has(run.ManifestFile) {
-			return r.reopen(job)
+			return r.reopen(ctx, job)
 		}
 		if r.Folder.HasTraining() && !job.Replace {
 			return fmt.Errorf("%s holds an earlier run; choose another folder, go on with --resume, or replace it with --force", job.Out)
@@ -125,18 +138,35 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 			return err
 		}
 	}
+	if job.Split == Valid {
+		r.Manifest.Ranks = string(Valid)
+	}
 	return r.create()
 }
 
-func (r *Run) reopen(job Job) error {
+// reopen refuses choices that disagree with the run. Data that they name is compared by content.
+func (r *Run) reopen(ctx context.Context, job Job) (err error) {
 	if err := r.readDescription(); err != nil {
 		return err
 	}
-	if differences := r.Settings.differences(r.Settings.with(job.Choices)); len(differences) > 0 {
+	asked := r.Settings.with(job.Choices)
+	settings := asked
+	settings.Data = r.Settings.Data
+	if differences := r.Settings.differences(settings); len(differences) > 0 {
 		return embed.Refuse("%s has other settings (%s); resume it without them, or choose another folder", job.Out, strings.Join(differences, "; "))
 	}
+	if named := (Settings{}).with(job.Choices); named.Data != "" || len(named.Schema)+len(named.Rules) > 0 {
+		silent := job
+		silent.Observer.Note = nil
+		_, now, err := job.Cache.load(ctx, asked, silent)
+		if err != nil {
+			return err
+		}
+		if was := r.Manifest.Data; now.Data.Digest != was.Digest || now.Data.TrainedOn != was.TrainedOn {
+			return fmt.Errorf("the data, schema or rules differ from those that %s was started on; choose another folder, or resume without naming them", job.Out)
+		}
+	}
 	job.Observer.notef("resuming %s", job.Out)
-	var err error
 	r.Data, err = r.Folder.ReadData()
 	return err
 }
@@ -154,8 +184,9 @@ func (o *Outcome) finish(ctx context.Context, job Job) (err error) {
 	if err := o.Folder.RemoveWorkFiles(); err != nil || o.Settings.NoEval {
 		return err
 	}
-	o.Results, err = o.Evaluate(ctx, Protocol{Split: job.Split, Threads: job.Threads, Observer: job.Observer})
-	if err != nil || job.Split == Valid && o.Folder.Has(run.MetricsFile) {
+	split := cmp.Or(job.Split, Split(o.Manifest.Ranks))
+	o.Results, err = o.Evaluate(ctx, Protocol{Split: split, Threads: job.Threads, Observer: job.Observer})
+	if err != nil || split == Valid && o.Folder.Has(run.MetricsFile) {
 		return err
 	}
 	return o.Folder.WriteJSON(run.MetricsFile, o.Results)

@@ -97,7 +97,7 @@ func (d *Data) lists(terms *flatTerms) []list {
 		listOf("train", &d.Train), listOf("valid", &d.Valid), listOf("test", &d.Test),
 		listOf("valid_false", &d.ValidFalse), listOf("test_false", &d.TestFalse),
 		listOf("schema_facts", &d.SchemaFacts), listOf("withheld", &d.Withheld),
-		listOf("entailed", &d.Entailed), listOf("closure", &d.Closure), listOf("background", &d.Background),
+		listOf("entailed", &d.Entailed), listOf("closure", &d.Closure), listOf("background", &d.Background), listOf("denied", &d.Denied),
 		listOf("term_lengths", &terms.lengths), listOf("term_kinds", &terms.kinds), listOf("term_text", &terms.text),
 	}
 }
@@ -172,7 +172,7 @@ func (d *Data) consistent() bool {
 		return true
 	}
 	entities, terms := len(d.Entities), d.Terms.Len()
-	return below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background) &&
+	return below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background, d.Denied) &&
 		below(d.Same, entities) && (d.Same == nil || len(d.Same) == entities) &&
 		0 < d.Candidates && d.Candidates <= entities && 0 < d.OwnRelations && d.OwnRelations <= len(d.Relations) &&
 		within(entities, len(d.Relations), d.Train, d.Valid, d.Test, d.ValidFalse, d.TestFalse, d.SchemaFacts, d.Withheld, d.Entailed, d.Closure)

@@ -37,7 +37,7 @@ const (
 	BestFile       File = "best.safetensors"
 	BestBaseFile   File = "best-base.safetensors" // of the simpler model that is trained first
 
-	lockFile File = ".lock" // also marks a folder as kge's before it has a manifest
+	lockFile File = ".kge-run.lock" // also marks a folder as kge's before it has a manifest
 )
 
 var (
@@ -57,6 +57,8 @@ type Manifest struct {
 	Format int     `json:"format"`
 	Kind   Kind    `json:"kind"`
 	Data   Summary `json:"data"`
+	// Ranks names the split that training ends by ranking, if it is not test.
+	Ranks string `json:"ranks,omitempty"`
 	// Notes are what the user was told while the run was prepared.
 	Notes []string `json:"notes,omitempty"`
 }
@@ -91,10 +93,12 @@ func Claim(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) > 0 && !f.Has(lockFile) {
+	if f.Has(ManifestFile) {
 		if _, err := f.Manifest(); err != nil {
-			return nil, fmt.Errorf("%s holds files that are no run's; choose a new or empty folder", dir)
+			return nil, fmt.Errorf("%w, or choose a new or empty folder", err)
 		}
+	} else if len(entries) > 0 && !f.Has(lockFile) {
+		return nil, fmt.Errorf("%s holds files that are no run's; choose a new or empty folder", dir)
 	}
 	f.lock = flock.New(f.Path(lockFile), flock.SetPermissions(0o666))
 	if locked, err := f.lock.TryLock(); err != nil {

@@ -50,14 +50,17 @@ func (b *trainingBars) train(s pipeline.Status) {
 	if b.showing == s.Model && time.Since(b.updated) < 100*time.Millisecond {
 		return
 	}
-	done := int64(s.Epoch)*int64(s.Triples) + int64(s.Done)
+	// The bar runs to the soonest end, which each validation that gains moves on.
+	done, end := int64(s.Epoch)*int64(s.Triples)+int64(s.Done), int64(s.Soonest)*int64(s.Triples)
 	if b.updated = time.Now(); b.showing != s.Model {
 		b.showing, b.started, b.first = s.Model, b.updated, done
-		b.startBar(int64(s.Epochs)*int64(s.Triples)-done+1, progressbar.OptionSetWidth(10), progressbar.OptionThrottle(0))
+		b.startBar(end-done+1, progressbar.OptionSetWidth(10), progressbar.OptionThrottle(0))
 		return
 	}
 	rate := float64(done-b.first) / time.Since(b.started).Seconds()
-	b.bar.Describe(fmt.Sprintf("%s %d/%d loss %.3g%s, %s/s", s.Model, s.Epoch+1, s.Epochs, s.Loss, b.best, shortNumber(rate)))
+	orMore := map[bool]string{true: "+"}[s.Soonest < s.Epochs]
+	b.bar.ChangeMax64(end - b.first + 1)
+	b.bar.Describe(fmt.Sprintf("%s %d/%d%s loss %.3g%s, %s/s", s.Model, s.Epoch+1, s.Soonest, orMore, s.Loss, b.best, shortNumber(rate)))
 	_ = b.bar.Set64(done - b.first)
 }
 

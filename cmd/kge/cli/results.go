@@ -22,7 +22,7 @@ func (c *console) printResults(r *pipeline.Run, results pipeline.Results, full b
 	c.printf("%s on %s, %s split: %d triples, %d candidates, %s rank of ties\n",
 		r.Settings.Model, r.Manifest.Data.Name, split, report.Triples, report.Candidates, report.Ties)
 	if report.Unseen > 0 {
-		c.printf("%d triples have an entity unseen in training, and are %s\n", report.Unseen, map[bool]string{false: "kept", true: "dropped"}[report.UnseenDropped])
+		c.printf("triples with an entity unseen in training: %d, %s\n", report.Unseen, map[bool]string{false: "kept", true: "dropped"}[report.UnseenDropped])
 	}
 	if len(report.FilterRules) > 0 {
 		c.printf("also filtered by what follows from train by %s\n", strings.Join(report.FilterRules, " and "))
