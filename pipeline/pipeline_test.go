@@ -264,3 +264,19 @@ func TestCacheLoadsOnceForEachSplit(t *testing.T) {
 		t.Error("equal seeds must share their data and their notes, and others must not")
 	}
 }
+
+// TestStoredRunOpens holds every later version to a run of each format. Never write these anew.
+func TestStoredRunOpens(t *testing.T) {
+	r, err := pipeline.Open("testdata/format-1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var stored pipeline.Results
+	if err := r.Folder.ReadJSON(run.MetricsFile, &stored); err != nil {
+		t.Fatal(err)
+	}
+	now, err := r.Evaluate(t.Context(), pipeline.Protocol{})
+	if err != nil || now.Test.Summary != stored.Test.Summary || r.Data.Entity(0) != "n0" {
+		t.Errorf("got %+v and %v, want %+v", now.Test, err, stored.Test)
+	}
+}
