@@ -129,6 +129,9 @@ func (r reader) entries(table map[string]any, block int) (entries []Entry, err e
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.line - b.line })
 	for i, entry := range entries {
+		if slices.Contains([]string{"threads", "out", "max-facts", "checkpoint-every"}, entry.Key) {
+			return nil, entry.Refuse("no result depends on %s; give it on the command line, as --%[1]s", entry.Key)
+		}
 		if !slices.Contains(r.known, entry.Key) {
 			return nil, entry.Refuse("there is no setting %q%s", entry.Key, suggest.Hint(entry.Key, slices.Values(r.known)))
 		}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -111,11 +112,33 @@ func (e Entry) Alternatives() ([]any, error) {
 
 // Check refuses a value of another type than the entry's setting has.
 func (e Entry) Check(value any) error {
-	if _, err := (Values{e.Key: value}).Choice(); err != nil {
-		_, cause, _ := strings.Cut(err.Error(), ": ") // without its place in the made-up config
-		return e.Refuse("%s cannot be %s: %s", e.Key, Show(value), cause)
+	takes := func(value any) bool {
+		_, err := Values{e.Key: value}.Choice()
+		return err == nil
 	}
-	return nil
+	if takes(value) {
+		return nil
+	}
+	kind := "text in quotes"
+	switch {
+	case takes(0.5):
+		kind = "a number"
+	case takes(1):
+		kind = "a whole number, from 0"
+	case takes(true):
+		kind = "true or false"
+	case takes([]string{"name"}):
+		kind = "a list of names in quotes"
+	}
+	return e.Refuse("%s cannot be %s; it takes %s", e.Key, literal(value), kind)
+}
+
+// literal writes a value so that its type shows.
+func literal(value any) string {
+	if text, ok := value.(string); ok {
+		return strconv.Quote(text)
+	}
+	return fmt.Sprint(value)
 }
 
 // Located returns the values with each path replaced as [Locate] does.
