@@ -32,6 +32,9 @@ func smallGrid(t *testing.T) (*grid.Folder, *grid.Results) {
 		if i == 1 {
 			return hostile
 		}
+		if kind == "plus" && i == 3 {
+			return strings.Repeat("/a_long/path", 30)
+		}
 		return fmt.Sprint(kind, i)
 	}
 	for i := range 4*n - 30 {
@@ -120,7 +123,7 @@ func TestInChromium(t *testing.T) {
 		if drawn := evaluate[int](browser, t, `[...document.querySelectorAll(".charts svg")].filter(c => c.querySelector(".line, .bar").getBBox().width > 0).length`); drawn != charts {
 			t.Errorf("%d charts are drawn, want %d", drawn, charts)
 		}
-		if evaluate[bool](browser, t, `document.documentElement.scrollWidth > innerWidth || /NaN|ZgotmplZ/.test(document.body.innerHTML.split("<script>")[0])`) {
+		if evaluate[bool](browser, t, `[document.documentElement, ...document.querySelectorAll("#s2 .scroll")].some(e => e.scrollWidth > e.clientWidth) || /NaN|ZgotmplZ/.test(document.body.innerHTML.split("<script>")[0])`) {
 			t.Error("the page is too wide, or has a value that is none")
 		}
 		must(t, chromedp.Do(browser, chromedp.SendKeys(chromedp.CSS(".map input"), "ONERROR")))

@@ -113,7 +113,7 @@ func (m *entityMap) colourByRole(s *graph.Splits, entities []graph.ID) map[graph
 	roles = roles[:min(len(roles), colours)]
 	for colour, r := range roles {
 		end := map[graph.Side]string{graph.HeadSide: "head", graph.TailSide: "tail"}[r.side]
-		m.Legend = append(m.Legend, key{end + " of " + shortLabel(s.Relation(r.relation), 60), colour})
+		m.Legend = append(m.Legend, key{end + " of " + shortLabel(s.Relation(r.relation), 28), colour})
 	}
 	colourOf, others := map[graph.ID]int{}, false
 	for _, id := range entities {
@@ -147,10 +147,14 @@ func (m *entityMap) name(d dot) {
 	}
 }
 
-// shortLabel keeps the last part of an IRI, and both ends of whatever is still too long.
+// shortLabel keeps the last part of an IRI, the end of a long path, and both ends of other long text.
 func shortLabel(label string, most int) string {
 	if strings.Contains(label, "://") {
 		label = cmp.Or(label[strings.LastIndexAny(label, "/#")+1:], label)
+	}
+	for len(label) > most && strings.Count(label, "/") > 1 {
+		_, rest, _ := strings.Cut(strings.TrimPrefix(label, "…/"), "/")
+		label = "…/" + rest
 	}
 	if runes := []rune(label); len(runes) > most {
 		return string(runes[:most/2]) + "…" + string(runes[len(runes)-most/2+1:])

@@ -39,7 +39,11 @@ func rankCharts(candidates int, samples ...rankSample) []chart {
 		}
 		return strconv.Itoa(n)
 	}
-	for _, edge := range []int{3, 10, 30, 100, 300, 1000, 3000, 10_000} {
+	limits := []int{3, 10, 30, 100, 300}
+	if candidates > 1000 { // the bins stay few, and equally wide on a logarithmic scale
+		limits = []int{10, 100, 1000, 10_000, 100_000}
+	}
+	for _, edge := range limits {
 		if edge < candidates {
 			label := short(int(edges[len(edges)-1])+1) + "–" + short(edge)
 			labels, edges = append(labels, label), append(edges, float64(edge))

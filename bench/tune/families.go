@@ -24,9 +24,12 @@ var usualDimensions = []struct {
 }
 
 // contrastive is the family that is tried beside the defaults of a model that trains by the margin
-// loss, since it often does far better.
-func contrastive() spec.Values {
-	return spec.Values{"loss": string(embed.CrossEntropy), "optimizer": string(embed.Adagrad), "reciprocal": true, "negative-mode": string(embed.SharedNegatives)}
+// loss, since it often does far better. It needs far fewer epochs, so it validates sooner than they do.
+func contrastive(validateEvery int) spec.Values {
+	return spec.Values{
+		"loss": string(embed.CrossEntropy), "optimizer": string(embed.Adagrad), "reciprocal": true,
+		"negative-mode": string(embed.SharedNegatives), "validate-every": (validateEvery + 19) / 20,
+	}
 }
 
 // planner turns requests into families, which takes the defaults for the graph.
@@ -76,11 +79,12 @@ func (p *planner) families(requests []request) (families []Family, err error) {
 			return nil, err
 		}
 		families = append(families, family)
-		other := contrastive().With(r.Fixed)
+		other := contrastive(int(numberOf(defaults["validate-every"]))).With(r.Fixed)
 		if len(requests) == 1 && defaults["loss"] != other["loss"] && check(other.TOML()) == nil {
 			if family, _, err = p.aroundDefaults(other); err != nil {
 				return nil, err
 			}
+			family.FromDefaults = false // the start has a regularizer, which these defaults lack
 			families = append(families, family)
 		}
 	}
@@ -132,6 +136,9 @@ func (p *planner) aroundDefaults(fixed spec.Values) (Family, spec.Values, error)
 			}
 		}
 	}
+	if defaults["unconstrained"] == true && numberOf(defaults["l2"])+numberOf(defaults["n3"]) == 0 {
+		add(Dimension{Key: "l2", Min: 1e-4, Max: 1, Log: true, Start: 0.5}) // nothing else holds the vectors back
+	}
 	either := func(key string, values ...any) {
 		d := Dimension{Key: key, Start: 0.35} // near enough to the other to try it now and then
 		if defaults[key] == values[1] {
@@ -143,6 +150,9 @@ func (p *planner) aroundDefaults(fixed spec.Values) (Family, spec.Values, error)
 		add(d)
 	}
 	either("reciprocal", false, true)
+	if defaults["norm"] != nil && numberOf(defaults["margin"]) == 0 { // a margin suits only one norm
+		either("norm", string(embed.L1), string(embed.L2))
+	}
 	if defaults["negative-mode"] == string(embed.OwnNegatives) {
 		either("sampling", string(embed.Uniform), string(embed.Bernoulli))
 	}
