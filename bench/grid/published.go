@@ -53,7 +53,7 @@ func publishedFor(benchmark, model string, split pipeline.Split) []Published {
 		{"wn18rr", "complex"}:     {tuned(.475, .547)},
 		{"wn18rr", "rotate"}:      {tuned(.478, .553)},
 
-		{"codex-s", "transe"}:  {only(codex, MRR, .354)},
-		{"codex-s", "complex"}: {only(codex, MRR, .465)},
+		{"codex-s", "transe"}:  {{codex, figures{MRR: .354, Accuracy: .829}}},
+		{"codex-s", "complex"}: {{codex, figures{MRR: .465, Accuracy: .836}}},
 	}[[2]string{benchmark, model}]
 }
