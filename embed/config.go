@@ -19,7 +19,7 @@ type Config struct {
 	InitLength     float64 `toml:"init-length" group:"Model" placeholder:"X" help:"Length of each vector at the start."`
 
 	Epochs     int       `toml:"epochs" group:"Training" placeholder:"N" help:"Most passes over the training triples."`
-	BatchSize  int       `toml:"batch-size" group:"Training" placeholder:"N" help:"Triples in a step. Their losses are summed, not averaged."`
+	BatchSize  int       `toml:"batch-size" group:"Training" placeholder:"N" help:"Most triples in a step. Their losses are summed, not averaged."`
 	Optimizer  Optimizer `toml:"optimizer" group:"Training" placeholder:"sgd|adagrad|adam" help:"How gradients move the rows that a batch touched."`
 	LR         float64   `toml:"lr" name:"lr" group:"Training" placeholder:"X" help:"Learning rate at the start."`
 	Schedule   Schedule  `toml:"schedule" group:"Training" placeholder:"plateau|linear|cosine|constant" help:"How the learning rate falls: by half when validation stalls, to 0 over --epochs, or not at all."`

@@ -7,9 +7,6 @@ import "example.com/kge/internal/kernel"
 func MemoryNeeded(model Model, specs []TableSpec, c Config, size GraphSize, threads int) float64 {
 	batch, block, negatives := float64(min(c.BatchSize, size.Triples)), float64(blockSize(c)), float64(c.Negatives)
 	blocks := batch/block + 1
-	if projects(model) {
-		blocks += min(batch, float64(size.Relations))
-	}
 	if c.NegativeMode == AllEntities {
 		negatives = float64(size.Entities)
 	}

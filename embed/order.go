@@ -9,17 +9,19 @@ import (
 // order decides which triples each block of an epoch holds. Every triple occurs once.
 //
 // The triples are shuffled once. An epoch rotates each group of them (all, or one relation's) by an
-// offset of its own, cuts it into runs, and shuffles the runs. So workers read triples in sequence,
-// and next to nothing is shuffled while they wait.
+// offset of its own, cuts it into blocks, and shuffles the blocks. So workers read triples in
+// sequence, and next to nothing is shuffled while they wait. A batch is a fixed number of blocks;
+// one that holds the end of a group is smaller than the others.
 type order struct {
-	triples   []graph.Triple
-	groups    []group
-	batchSize int
-	seed      stream
+	triples      []graph.Triple
+	groups       []group
+	blocksInStep int
+	seed         stream
 
-	runs    []stretch // the groups, cut so that each fits a block
-	blocks  []stretch // this epoch's
-	batches []int     // batch i is blocks[batches[i]:batches[i+1]]
+	cuts   []stretch // the blocks, before shuffling
+	epoch  int       // the one that is laid out
+	blocks []stretch // this epoch's
+	done   []int     // the triples in this epoch's batches before each one
 }
 
 type group struct{ start, size, offset int }
@@ -28,7 +30,7 @@ type group struct{ start, size, offset int }
 type stretch struct{ group, from, size int }
 
 func newOrder(triples []graph.Triple, relations int, byRelation bool, batchSize, blockSize int, seed stream) *order {
-	o := &order{triples: slices.Clone(triples), batchSize: batchSize, seed: seed.branch(forOrder)}
+	o := &order{triples: slices.Clone(triples), blocksInStep: batchSize / blockSize, seed: seed.branch(forOrder)}
 	sizes := []int{len(triples)}
 	if byRelation {
 		sizes = o.sortByRelation(triples, relations)
@@ -40,7 +42,7 @@ func newOrder(triples []graph.Triple, relations int, byRelation bool, batchSize,
 		}
 		shuffle(seed.branch(forShuffle).branch(uint64(start)), o.triples[start:start+size])
 		for from := 0; from < size; from += blockSize {
-			o.runs = append(o.runs, stretch{len(o.groups), from, min(blockSize, size-from)})
+			o.cuts = append(o.cuts, stretch{len(o.groups), from, min(blockSize, size-from)})
 		}
 		o.groups = append(o.groups, group{start: start, size: size})
 		start += size
@@ -63,34 +65,33 @@ func (o *order) sortByRelation(triples []graph.Triple, relations int) (sizes []i
 	return sizes
 }
 
-// batchCount is the same in every epoch, because all batches but the last are full.
-func (o *order) batchCount() int { return (len(o.triples) + o.batchSize - 1) / o.batchSize }
+func (o *order) batchCount() int { return (len(o.cuts) + o.blocksInStep - 1) / o.blocksInStep }
 
-// plan lays out the blocks and batches of an epoch.
+// batch returns the first block of a batch, and how many it has.
+func (o *order) batch(index int) (first, blocks int) {
+	first = index * o.blocksInStep
+	return first, min(o.blocksInStep, len(o.cuts)-first)
+}
+
+// plan lays out the blocks of an epoch.
 func (o *order) plan(epoch int) {
+	if o.blocks != nil && o.epoch == epoch {
+		return
+	}
+	o.epoch = epoch
 	random := o.seed.branch(uint64(epoch))
 	for i := range o.groups {
 		o.groups[i].offset = random.below(o.groups[i].size)
 	}
-	runs := slices.Clone(o.runs)
-	if len(o.groups) == 1 {
-		shuffle(random, runs[:len(runs)-1]) // with the short run last, batches hold whole runs
-	} else {
-		shuffle(random, runs)
-	}
-	o.blocks, o.batches = o.blocks[:0], o.batches[:0]
-	room := 0
-	for _, run := range runs {
-		for run.size > 0 {
-			if room == 0 {
-				o.batches, room = append(o.batches, len(o.blocks)), o.batchSize
-			}
-			size := min(run.size, room)
-			o.blocks = append(o.blocks, stretch{run.group, run.from, size})
-			run.from, run.size, room = run.from+size, run.size-size, room-size
+	o.blocks, o.done = append(o.blocks[:0], o.cuts...), append(o.done[:0], 0)
+	shuffle(random, o.blocks)
+	for batch := range slices.Chunk(o.blocks, o.blocksInStep) {
+		done := o.done[len(o.done)-1]
+		for _, block := range batch {
+			done += block.size
 		}
+		o.done = append(o.done, done)
 	}
-	o.batches = append(o.batches, len(o.blocks))
 }
 
 // gather appends the triples of a block.

@@ -49,6 +49,7 @@ type sampler struct {
 	triples     []graph.Triple
 	sides       []graph.Side // of each triple; the block's differ under reciprocal relations
 	pool        graph.ID     // of the shared negatives
+	warmth      graph.ID     // keeps the reads of warm from being optimized away
 	contenders  []uint32
 	first, next []int32 // chains of the block's queries by the hash of their question, counted from 1
 }

@@ -110,7 +110,12 @@ func blockSize(c Config) int {
 		most = min(max(c.BatchSize/4, 64), 256)
 	}
 	blocks := (c.BatchSize + most - 1) / most
-	return (c.BatchSize + blocks - 1) / blocks
+	for even := blocks; even <= 2*blocks; even++ {
+		if c.BatchSize%even == 0 {
+			return c.BatchSize / even
+		}
+	}
+	return c.BatchSize / blocks // so a batch falls short of its size by a few triples
 }
 
 // usefulThreads keeps small batches on few threads, since handing rows from core to core would
@@ -132,7 +137,10 @@ func (t *Trainer) Close() { t.team.Close() }
 func (t *Trainer) Moments() []*Table { return t.moments }
 
 // Done returns how many triples of the present epoch have been trained on.
-func (t *Trainer) Done() int { return min(t.State.Batch*t.order.batchSize, len(t.order.triples)) }
+func (t *Trainer) Done() int {
+	t.order.plan(t.State.Epoch)
+	return t.order.done[min(t.State.Batch, t.order.batchCount())]
+}
 
 // Rate returns the learning rate of the next batch.
 func (t *Trainer) Rate() float64 {
@@ -174,8 +182,9 @@ func (t *Trainer) Epoch(ctx context.Context, afterBatch func()) (float64, error)
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		firstBlock, step, rate = t.order.batches[t.State.Batch], t.State.Epoch*batches+t.State.Batch+1, float32(t.Rate())
-		t.fitOutcomes(t.order.batches[t.State.Batch+1] - firstBlock)
+		first, blocks := t.order.batch(t.State.Batch)
+		firstBlock, step, rate = first, t.State.Epoch*batches+t.State.Batch+1, float32(t.Rate())
+		t.fitOutcomes(blocks)
 		t.team.Run(len(t.outcomes), differentiate)
 		loss := t.State.Loss
 		for i := range t.outcomes {

@@ -71,8 +71,8 @@ func TestEpochSeesEachTripleOnce(t *testing.T) {
 							orders[epoch] = append(orders[epoch], side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i]))
 						}
 					}
-					if got, want := len(orders[epoch])-before, min(batchSize, len(triples)-before); got != want {
-						t.Errorf("%s: a batch of %d triples, want %d", model.Name(), got, want)
+					if got := len(orders[epoch]) - before; got < 1 || got > batchSize || trainer.Done() != len(orders[epoch]) {
+						t.Errorf("%s: a batch of %d triples, of at most %d, with %d done", model.Name(), got, batchSize, trainer.Done())
 					}
 					blocks = nil
 				}); err != nil {

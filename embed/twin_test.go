@@ -253,16 +253,20 @@ func TestStepsAgreeWithPlainTwin(t *testing.T) {
 			blank, _ := embed.New(c.model, e.Config, toyEntities, toyRelations)
 			w.Config, w.p, w.first, w.second = e.Config, snapshot(e), snapshot(blank), snapshot(blank)
 			w.specs, _ = c.model.Tables(e.Config)
-			var wantLoss float64
+			var wantLoss, steps float64
+			_, counter := startToy(t, c.model, c.Config)
+			if _, err := counter.Epoch(t.Context(), func() { steps++ }); err != nil {
+				t.Fatal(err)
+			}
 			loss, err := trainer.Epoch(t.Context(), func() {
-				done := float64(w.steps) / 3
+				done := float64(w.steps) / steps
 				share := map[embed.Schedule]float64{embed.Constant: 1, embed.Linear: 1 - done, embed.Cosine: (1 + math.Cos(math.Pi*done)) / 2}
 				want, loss := w.step(c.LR * share[c.Schedule])
 				compareSteps(t, w.p, snapshot(e), want, 2e-3)
 				w.p, w.blocks, wantLoss = snapshot(e), nil, wantLoss+loss/float64(len(toyTriples))
 			})
-			if err != nil || w.steps != 3 || math.Abs(loss-wantLoss) > 1e-5*wantLoss {
-				t.Fatalf("%d steps, loss %g, error %v; want 3 steps and loss %g", w.steps, loss, err, wantLoss)
+			if err != nil || w.steps < 3 || math.Abs(loss-wantLoss) > 1e-5*wantLoss {
+				t.Fatalf("%d steps, loss %g, error %v; want 3 steps or more and loss %g", w.steps, loss, err, wantLoss)
 			}
 		})
 	}

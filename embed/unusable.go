@@ -58,8 +58,12 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 		*chain, next[i+1] = int32(i+1), *chain
 	}
 	for _, side := range []graph.Side{graph.TailSide, graph.HeadSide} {
+		index := s.facts.indexes[side^1]
 		for j, negative := range s.Block.Negatives {
-			relations, anchors := s.facts.indexes[side^1].Edges(negative)
+			if j%warmAtOnce == 0 {
+				s.warm(index, s.Block.Negatives[j:])
+			}
+			relations, anchors := index.Edges(negative)
 			for e, anchor := range anchors {
 				for q := first[hashQuestion(side, anchor, relations[e])>>(shift&63)]; q != 0; q = next[q] {
 					if i := int(q - 1); s.Anchors[i] == anchor && s.triples[i].Relation == relations[e] && s.sides[i] == side {
@@ -70,6 +74,19 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 		}
 	}
 	s.first, s.next = first, next
+}
+
+const warmAtOnce = 32
+
+// warm reads a little of the edges of the first few entities. With no branch that depends on what
+// is read, these misses of the cache overlap, as they would not in a loop over the edges.
+func (s *sampler) warm(index *graph.Index, entities []graph.ID) {
+	for _, entity := range entities[:min(warmAtOnce, len(entities))] {
+		relations, anchors := index.Edges(entity)
+		if last := len(anchors) - 1; last >= 0 {
+			s.warmth += relations[0] + anchors[0] + relations[last] + anchors[last]
+		}
+	}
 }
 
 // hideOutsiders hides the padding, and the negatives outside the pool of a query's relation.

@@ -18,7 +18,7 @@ func init() { suites["negatives"] = (*bench).timeNegatives }
 var torchStep string
 
 func (b *bench) timeNegatives() error {
-	const graph, negatives, floats, batchSize = "fb15k-237", 256, 256, 1024
+	const graph, negatives, batchSize = "fb15k-237", 256, 1024
 	splits, err := b.writePeerData(graph)
 	if err != nil {
 		return err
@@ -27,19 +27,19 @@ func (b *bench) timeNegatives() error {
 	if !haveTorch {
 		log.Print("no python3 with torch is on PATH, so it is left out")
 	}
-	printHeader("Model", "GFLOP/s", "kge, M triples/s", "PyTorch", "Speed-up")
+	printHeader("Model, dimensions", "GFLOP/s", "kge, M triples/s", "PyTorch", "Speed-up")
 	for _, row := range []struct {
 		model, norm string
-		dim         int
-		// products says that the scores and both their gradients are matrix products.
+		dim, floats int
+		// products says that the scores and both their gradients are matrix products, and the main work.
 		products bool
 	}{
-		{"distmult", "", floats, true}, {"complex", "", floats / 2, true}, {"rotate", "", floats / 2, false},
-		{"transe", "l2", floats, true}, {"transe", "l1", floats, false},
-		{"transh", "l2", floats, true}, {"transh", "l1", floats, false},
-		{"transr", "l2", floats, true}, {"transr", "l1", floats, false},
+		{"distmult", "", 256, 256, true}, {"complex", "", 128, 256, true}, {"rotate", "", 128, 256, false},
+		{"transe", "l2", 256, 256, true}, {"transe", "l1", 256, 256, false},
+		{"transh", "l2", 256, 256, true}, {"transh", "l1", 256, 256, false},
+		{"transr", "l2", 128, 128, false}, {"transr", "l2", 256, 256, false}, {"transr", "l1", 256, 256, false},
 	} {
-		name := strings.TrimSpace(row.model + " " + row.norm)
+		name := fmt.Sprint(strings.TrimSpace(row.model+" "+row.norm), " ", row.dim)
 		if !b.wants(name) {
 			continue
 		}
@@ -47,7 +47,7 @@ func (b *bench) timeNegatives() error {
 			b.kge, "train", "--data", filepath.Join(b.data, "graphs", graph), "--model", row.model, "--dim", fmt.Sprint(row.dim), "--norm=" + row.norm,
 			"--negative-mode", "shared", "--negatives", fmt.Sprint(negatives), "--batch-size", fmt.Sprint(batchSize),
 			"--loss", "cross-entropy", "--optimizer", "adagrad", "--lr", "0.1", "--unconstrained", "--no-reciprocal", "--n3", "0",
-			"--epochs", "2", "--pretrain-epochs", "0", "--no-eval", "--threads", fmt.Sprint(b.threads),
+			"--epochs", "3", "--pretrain-epochs", "0", "--no-eval", "--threads", fmt.Sprint(b.threads),
 			"--out", filepath.Join(b.scratch, "run"), "--force", "--json",
 		}
 		ours, theirs := make([]float64, b.repeats), make([]float64, b.repeats)
@@ -59,7 +59,7 @@ func (b *bench) timeNegatives() error {
 				continue
 			}
 			t, err := timeCommand([]string{"python3", "-c", torchStep, filepath.Join(b.scratch, "train2id.txt"), row.model, row.norm,
-				fmt.Sprint(len(splits.Entities)), fmt.Sprint(floats), fmt.Sprint(negatives), fmt.Sprint(batchSize), fmt.Sprint(b.threads)})
+				fmt.Sprint(len(splits.Entities)), fmt.Sprint(row.floats), fmt.Sprint(negatives), fmt.Sprint(batchSize), fmt.Sprint(b.threads)})
 			if err != nil {
 				return err
 			}
@@ -69,7 +69,7 @@ func (b *bench) timeNegatives() error {
 		}
 		arithmetic := "–"
 		if row.products { // three products of two operations a term; all other work counts for nothing
-			arithmetic = fmt.Sprintf("%.0f", median(ours)*6*negatives*floats/1e9)
+			arithmetic = fmt.Sprintf("%.0f", median(ours)*6*negatives*float64(row.floats)/1e9)
 		}
 		printRates(name, arithmetic, median(ours), median(theirs))
 	}
