@@ -102,7 +102,7 @@ func (o *owner) updateTable(index int, rate float32, step int) {
 	}
 	for _, part := range o.parts {
 		dst := target.Pick(targets[part.from:part.to])
-		kernel.AddScaled(dst, dst, part.arena.Pick(o.places[part.from:part.to]), o.factors(factor, table.Domain, part.span))
+		kernel.Accumulate(dst, part.arena.Pick(o.places[part.from:part.to]), o.factors(factor, table.Domain, part.span))
 	}
 	switch config.Optimizer {
 	case Adagrad:

@@ -68,7 +68,7 @@ func (w *worker) regularize(block *Block) {
 		for _, ids := range lists {
 			gradients, rows := w.gradients.For(i, ids), table.Rows.Pick(ids)
 			if l2 > 0 {
-				kernel.AddScaled(gradients, gradients, rows, []float32{2 * l2})
+				kernel.Accumulate(gradients, rows, []float32{2 * l2})
 			}
 			if n3 > 0 {
 				kernel.AddCubeSlope(gradients, rows, n3, table.Complex)

@@ -70,7 +70,7 @@ func (p *hyperplane) Backward(gradients *embed.Gradients, dEntities, dProjected,
 	for i := range along {
 		along[i] = -along[i]
 	}
-	kernel.AddScaled(dw, dw, dProjected, along)
+	kernel.Accumulate(dw, dProjected, along)
 	kernel.Reject(dEntities, dProjected, w, along)
-	kernel.AddScaled(dw, dw, entities, along)
+	kernel.Accumulate(dw, entities, along)
 }

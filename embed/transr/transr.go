@@ -103,5 +103,5 @@ func (p *linearMap) penalize(dProjected, projected kernel.Rows) {
 			factors[i] = 2 * p.penalty
 		}
 	}
-	kernel.AddScaled(dProjected, dProjected, projected, factors)
+	kernel.Accumulate(dProjected, projected, factors)
 }

@@ -43,8 +43,15 @@ func AddScaled(dst, a, b Rows, factors []float32) {
 	}
 }
 
+// Accumulate adds factor × a to dst.
+func Accumulate(dst, a Rows, factors []float32) {
+	if !assembly(accumulateOp, &dst, scalars{factors, 1}, nil, &dst, &a) {
+		AddScaled(dst, dst, a, factors)
+	}
+}
+
 // Add adds a to dst.
-func Add(dst, a Rows) { AddScaled(dst, dst, a, []float32{1}) }
+func Add(dst, a Rows) { Accumulate(dst, a, []float32{1}) }
 
 // AddProduct sets dst to base + a × b, element by element.
 func AddProduct(dst, base, a, b Rows) {

@@ -24,6 +24,7 @@ const (
 	copyOp rowOp = iota
 	scaleOp
 	addScaledOp
+	accumulateOp
 	addProductOp
 	addComplexProductOp
 	unitModuliOp

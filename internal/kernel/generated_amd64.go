@@ -14,6 +14,9 @@ func scaleAVX2(args *rowArgs)
 func addScaledAVX2(args *rowArgs)
 
 //go:noescape
+func accumulateAVX2(args *rowArgs)
+
+//go:noescape
 func addProductAVX2(args *rowArgs)
 
 //go:noescape
@@ -96,6 +99,8 @@ func rowsAVX2(op rowOp, args *rowArgs) {
 		scaleAVX2(args)
 	case addScaledOp:
 		addScaledAVX2(args)
+	case accumulateOp:
+		accumulateAVX2(args)
 	case addProductOp:
 		addProductAVX2(args)
 	case addComplexProductOp:
@@ -190,6 +195,9 @@ func scaleAVX512(args *rowArgs)
 func addScaledAVX512(args *rowArgs)
 
 //go:noescape
+func accumulateAVX512(args *rowArgs)
+
+//go:noescape
 func addProductAVX512(args *rowArgs)
 
 //go:noescape
@@ -272,6 +280,8 @@ func rowsAVX512(op rowOp, args *rowArgs) {
 		scaleAVX512(args)
 	case addScaledOp:
 		addScaledAVX512(args)
+	case accumulateOp:
+		accumulateAVX512(args)
 	case addProductOp:
 		addProductAVX512(args)
 	case addComplexProductOp:

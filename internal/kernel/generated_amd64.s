@@ -182,13 +182,83 @@ l16:
 	VZEROUPPER
 	RET
 
+// func accumulateAVX2(args *byte)
+// Requires: AVX, CMOV, FMA3, MMX+
+TEXT ·accumulateAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l17:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l18
+	MOVL    (DI)(BX*4), SI
+
+l18:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
+	JZ    l19
+	MOVL  (R8)(BX*4), DI
+
+l19:
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l20
+	MOVL  (R8)(DX*4), BX
+
+l20:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l21
+	MOVL  (R9)(DX*4), R8
+
+l21:
+	IMULQ        40(AX), R8
+	ADDQ         24(AX), R8
+	VBROADCASTSS (CX), Y0
+	XORL         R9, R9
+
+l22:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Y1
+	VFMADD231PS (R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (BX)(R9*1)
+	VMOVUPS     32(BX)(R9*1), Y1
+	VFMADD231PS 32(R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(BX)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l22
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l17
+	VZEROUPPER
+	RET
+
 // func addProductAVX2(args *byte)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·addProductAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l17:
+l23:
 	MOVQ    136(AX), DX
 	ADDQ    CX, DX
 	CMPQ    DX, 120(AX)
@@ -196,51 +266,51 @@ l17:
 	MOVQ    DX, BX
 	MOVQ    56(AX), SI
 	TESTQ   SI, SI
-	JZ      l18
+	JZ      l24
 	MOVL    (SI)(DX*4), BX
 
-l18:
+l24:
 	IMULQ 64(AX), BX
 	ADDQ  48(AX), BX
 	MOVQ  CX, DX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l19
+	JZ    l25
 	MOVL  (SI)(CX*4), DX
 
-l19:
+l25:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l20
+	JZ    l26
 	MOVL  (DI)(CX*4), SI
 
-l20:
+l26:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  CX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l21
+	JZ    l27
 	MOVL  (R8)(CX*4), DI
 
-l21:
+l27:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  CX, R8
 	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l22
+	JZ    l28
 	MOVL  (R9)(CX*4), R8
 
-l22:
+l28:
 	IMULQ 88(AX), R8
 	ADDQ  72(AX), R8
 	XORL  R9, R9
 
-l23:
+l29:
 	PREFETCHT0  (BX)(R9*1)
 	VMOVUPS     (DI)(R9*1), Y0
 	VMOVUPS     (SI)(R9*1), Y1
@@ -252,10 +322,10 @@ l23:
 	VMOVUPS     Y1, 32(DX)(R9*1)
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, 128(AX)
-	JB          l23
+	JB          l29
 	ADDQ        $0x00000001, CX
 	CMPQ        CX, 120(AX)
-	JB          l17
+	JB          l23
 	VZEROUPPER
 	RET
 
@@ -266,7 +336,7 @@ TEXT ·addComplexProductAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l24:
+l30:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -274,53 +344,53 @@ l24:
 	MOVQ    BX, SI
 	MOVQ    56(AX), DI
 	TESTQ   DI, DI
-	JZ      l25
+	JZ      l31
 	MOVL    (DI)(BX*4), SI
 
-l25:
+l31:
 	IMULQ 64(AX), SI
 	ADDQ  48(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l26
+	JZ    l32
 	MOVL  (DI)(DX*4), BX
 
-l26:
+l32:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l27
+	JZ    l33
 	MOVL  (R8)(DX*4), DI
 
-l27:
+l33:
 	IMULQ 40(AX), DI
 	ADDQ  24(AX), DI
 	MOVQ  DX, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l28
+	JZ    l34
 	MOVL  (R9)(DX*4), R8
 
-l28:
+l34:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  DX, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l29
+	JZ    l35
 	MOVL  (R10)(DX*4), R9
 
-l29:
+l35:
 	IMULQ        88(AX), R9
 	ADDQ         72(AX), R9
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
 	XORL         R10, R10
 
-l30:
+l36:
 	PREFETCHT0     (SI)(R10*1)
 	VMOVUPS        (R8)(R10*1), Y2
 	VANDPS         lanes0000000080000000<>+0(SB), Y0, Y3
@@ -350,11 +420,11 @@ l30:
 	VMOVUPS        Y2, 32(BX)(R10*1)
 	ADDQ           $0x00000040, R10
 	CMPQ           R10, 128(AX)
-	JB             l30
+	JB             l36
 	ADDQ           104(AX), CX
 	ADDQ           $0x00000001, DX
 	CMPQ           DX, 120(AX)
-	JB             l24
+	JB             l30
 	VZEROUPPER
 	RET
 
@@ -374,19 +444,19 @@ TEXT ·unitModuliAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l31:
+l37:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l32
+	JZ    l38
 	MOVL  (BX)(CX*4), DX
 
-l32:
+l38:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	XORL  BX, BX
 
-l33:
+l39:
 	VMOVUPS   (DX)(BX*1), Y0
 	VMULPS    Y0, Y0, Y1
 	VPERMILPS $0xb1, Y1, Y2
@@ -405,10 +475,10 @@ l33:
 	VMOVUPS   Y0, 32(DX)(BX*1)
 	ADDQ      $0x00000040, BX
 	CMPQ      BX, 128(AX)
-	JB        l33
+	JB        l39
 	ADDQ      $0x00000001, CX
 	CMPQ      CX, 120(AX)
-	JB        l31
+	JB        l37
 	VZEROUPPER
 	RET
 
@@ -429,7 +499,7 @@ TEXT ·dotAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l34:
+l40:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -437,35 +507,35 @@ l34:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l35
+	JZ      l41
 	MOVL    (DI)(BX*4), SI
 
-l35:
+l41:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l36
+	JZ    l42
 	MOVL  (DI)(DX*4), BX
 
-l36:
+l42:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l37
+	JZ    l43
 	MOVL  (R8)(DX*4), DI
 
-l37:
+l43:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORL   R8, R8
 
-l38:
+l44:
 	PREFETCHT0   (SI)(R8*1)
 	VMOVUPS      (BX)(R8*1), Y2
 	VFMADD231PS  (DI)(R8*1), Y2, Y0
@@ -473,7 +543,7 @@ l38:
 	VFMADD231PS  32(DI)(R8*1), Y2, Y1
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l38
+	JB           l44
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -485,7 +555,7 @@ l38:
 	ADDQ         $0x00000004, CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l34
+	JB           l40
 	VZEROUPPER
 	RET
 
@@ -496,7 +566,7 @@ TEXT ·l1AVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l39:
+l45:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -504,35 +574,35 @@ l39:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l40
+	JZ      l46
 	MOVL    (DI)(BX*4), SI
 
-l40:
+l46:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l41
+	JZ    l47
 	MOVL  (DI)(DX*4), BX
 
-l41:
+l47:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l42
+	JZ    l48
 	MOVL  (R8)(DX*4), DI
 
-l42:
+l48:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORL   R8, R8
 
-l43:
+l49:
 	PREFETCHT0   (SI)(R8*1)
 	VMOVUPS      (BX)(R8*1), Y2
 	VSUBPS       (DI)(R8*1), Y2, Y2
@@ -544,7 +614,7 @@ l43:
 	VSUBPS       Y2, Y1, Y1
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l43
+	JB           l49
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -556,7 +626,7 @@ l43:
 	ADDQ         $0x00000004, CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l39
+	JB           l45
 	VZEROUPPER
 	RET
 
@@ -577,7 +647,7 @@ TEXT ·squaredL2AVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l44:
+l50:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -585,35 +655,35 @@ l44:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l45
+	JZ      l51
 	MOVL    (DI)(BX*4), SI
 
-l45:
+l51:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l46
+	JZ    l52
 	MOVL  (DI)(DX*4), BX
 
-l46:
+l52:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l47
+	JZ    l53
 	MOVL  (R8)(DX*4), DI
 
-l47:
+l53:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORL   R8, R8
 
-l48:
+l54:
 	PREFETCHT0   (SI)(R8*1)
 	VMOVUPS      (BX)(R8*1), Y2
 	VSUBPS       (DI)(R8*1), Y2, Y2
@@ -623,7 +693,7 @@ l48:
 	VFNMADD231PS Y2, Y2, Y1
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l48
+	JB           l54
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -635,7 +705,7 @@ l48:
 	ADDQ         $0x00000004, CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l44
+	JB           l50
 	VZEROUPPER
 	RET
 
@@ -647,7 +717,7 @@ TEXT ·translatedL1AVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l49:
+l55:
 	MOVQ    136(AX), SI
 	ADDQ    BX, SI
 	CMPQ    SI, 120(AX)
@@ -655,64 +725,64 @@ l49:
 	MOVQ    SI, DI
 	MOVQ    8(AX), R8
 	TESTQ   R8, R8
-	JZ      l50
+	JZ      l56
 	MOVL    (R8)(SI*4), DI
 
-l50:
+l56:
 	IMULQ 16(AX), DI
 	ADDQ  (AX), DI
 	MOVQ  SI, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l51
+	JZ    l57
 	MOVL  (R9)(SI*4), R8
 
-l51:
+l57:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  SI, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l52
+	JZ    l58
 	MOVL  (R10)(SI*4), R9
 
-l52:
+l58:
 	IMULQ 88(AX), R9
 	ADDQ  72(AX), R9
 	MOVQ  BX, SI
 	MOVQ  8(AX), R10
 	TESTQ R10, R10
-	JZ    l53
+	JZ    l59
 	MOVL  (R10)(BX*4), SI
 
-l53:
+l59:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, R10
 	MOVQ  32(AX), R11
 	TESTQ R11, R11
-	JZ    l54
+	JZ    l60
 	MOVL  (R11)(BX*4), R10
 
-l54:
+l60:
 	IMULQ 40(AX), R10
 	ADDQ  24(AX), R10
 	MOVQ  BX, R11
 	MOVQ  56(AX), R12
 	TESTQ R12, R12
-	JZ    l55
+	JZ    l61
 	MOVL  (R12)(BX*4), R11
 
-l55:
+l61:
 	IMULQ 64(AX), R11
 	ADDQ  48(AX), R11
 	MOVQ  BX, R12
 	MOVQ  80(AX), R13
 	TESTQ R13, R13
-	JZ    l56
+	JZ    l62
 	MOVL  (R13)(BX*4), R12
 
-l56:
+l62:
 	IMULQ        88(AX), R12
 	ADDQ         72(AX), R12
 	VBROADCASTSS (CX), Y0
@@ -722,7 +792,7 @@ l56:
 	VXORPS       Y4, Y4, Y4
 	XORL         R13, R13
 
-l57:
+l63:
 	PREFETCHT0   (DI)(R13*1)
 	PREFETCHT0   (R8)(R13*1)
 	PREFETCHT0   (R9)(R13*1)
@@ -744,7 +814,7 @@ l57:
 	VSUBPS       Y5, Y4, Y4
 	ADDQ         $0x00000040, R13
 	CMPQ         R13, 128(AX)
-	JB           l57
+	JB           l63
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -765,7 +835,7 @@ l57:
 	ADDQ         $0x00000008, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l49
+	JB           l55
 	VZEROUPPER
 	RET
 
@@ -777,7 +847,7 @@ TEXT ·translatedSquaredL2AVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l58:
+l64:
 	MOVQ    136(AX), SI
 	ADDQ    BX, SI
 	CMPQ    SI, 120(AX)
@@ -785,64 +855,64 @@ l58:
 	MOVQ    SI, DI
 	MOVQ    8(AX), R8
 	TESTQ   R8, R8
-	JZ      l59
+	JZ      l65
 	MOVL    (R8)(SI*4), DI
 
-l59:
+l65:
 	IMULQ 16(AX), DI
 	ADDQ  (AX), DI
 	MOVQ  SI, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l60
+	JZ    l66
 	MOVL  (R9)(SI*4), R8
 
-l60:
+l66:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  SI, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l61
+	JZ    l67
 	MOVL  (R10)(SI*4), R9
 
-l61:
+l67:
 	IMULQ 88(AX), R9
 	ADDQ  72(AX), R9
 	MOVQ  BX, SI
 	MOVQ  8(AX), R10
 	TESTQ R10, R10
-	JZ    l62
+	JZ    l68
 	MOVL  (R10)(BX*4), SI
 
-l62:
+l68:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, R10
 	MOVQ  32(AX), R11
 	TESTQ R11, R11
-	JZ    l63
+	JZ    l69
 	MOVL  (R11)(BX*4), R10
 
-l63:
+l69:
 	IMULQ 40(AX), R10
 	ADDQ  24(AX), R10
 	MOVQ  BX, R11
 	MOVQ  56(AX), R12
 	TESTQ R12, R12
-	JZ    l64
+	JZ    l70
 	MOVL  (R12)(BX*4), R11
 
-l64:
+l70:
 	IMULQ 64(AX), R11
 	ADDQ  48(AX), R11
 	MOVQ  BX, R12
 	MOVQ  80(AX), R13
 	TESTQ R13, R13
-	JZ    l65
+	JZ    l71
 	MOVL  (R13)(BX*4), R12
 
-l65:
+l71:
 	IMULQ        88(AX), R12
 	ADDQ         72(AX), R12
 	VBROADCASTSS (CX), Y0
@@ -852,7 +922,7 @@ l65:
 	VXORPS       Y4, Y4, Y4
 	XORL         R13, R13
 
-l66:
+l72:
 	PREFETCHT0   (DI)(R13*1)
 	PREFETCHT0   (R8)(R13*1)
 	PREFETCHT0   (R9)(R13*1)
@@ -870,7 +940,7 @@ l66:
 	VFNMADD231PS Y5, Y5, Y4
 	ADDQ         $0x00000040, R13
 	CMPQ         R13, 128(AX)
-	JB           l66
+	JB           l72
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -891,7 +961,7 @@ l66:
 	ADDQ         $0x00000008, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l58
+	JB           l64
 	VZEROUPPER
 	RET
 
@@ -902,7 +972,7 @@ TEXT ·modulusAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l67:
+l73:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -910,35 +980,35 @@ l67:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l68
+	JZ      l74
 	MOVL    (DI)(BX*4), SI
 
-l68:
+l74:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l69
+	JZ    l75
 	MOVL  (DI)(DX*4), BX
 
-l69:
+l75:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l70
+	JZ    l76
 	MOVL  (R8)(DX*4), DI
 
-l70:
+l76:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	XORL   R8, R8
 
-l71:
+l77:
 	PREFETCHT0   (SI)(R8*1)
 	VMOVUPS      (BX)(R8*1), Y2
 	VSUBPS       (DI)(R8*1), Y2, Y2
@@ -956,7 +1026,7 @@ l71:
 	VFNMADD231PS lanes3f0000003f000000<>+0(SB), Y2, Y1
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l71
+	JB           l77
 	VADDPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -968,7 +1038,7 @@ l71:
 	ADDQ         $0x00000004, CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l67
+	JB           l73
 	VZEROUPPER
 	RET
 
@@ -985,76 +1055,6 @@ GLOBL lanes3f0000003f000000<>(SB), RODATA|NOPTR, $64
 // func dotSlopeAVX2(args *byte)
 // Requires: AVX, FMA3
 TEXT ·dotSlopeAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	XORL DX, DX
-
-l72:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l73
-	MOVL  (SI)(DX*4), BX
-
-l73:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, SI
-	MOVQ  32(AX), DI
-	TESTQ DI, DI
-	JZ    l74
-	MOVL  (DI)(DX*4), SI
-
-l74:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	MOVQ  DX, DI
-	MOVQ  56(AX), R8
-	TESTQ R8, R8
-	JZ    l75
-	MOVL  (R8)(DX*4), DI
-
-l75:
-	IMULQ 64(AX), DI
-	ADDQ  48(AX), DI
-	MOVQ  DX, R8
-	MOVQ  80(AX), R9
-	TESTQ R9, R9
-	JZ    l76
-	MOVL  (R9)(DX*4), R8
-
-l76:
-	IMULQ        88(AX), R8
-	ADDQ         72(AX), R8
-	VBROADCASTSS (CX), Y0
-	XORL         R9, R9
-
-l77:
-	VMOVUPS     (BX)(R9*1), Y1
-	VFMADD231PS (R8)(R9*1), Y0, Y1
-	VMOVUPS     Y1, (BX)(R9*1)
-	VMOVUPS     (SI)(R9*1), Y1
-	VFMADD231PS (DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, (SI)(R9*1)
-	VMOVUPS     32(BX)(R9*1), Y1
-	VFMADD231PS 32(R8)(R9*1), Y0, Y1
-	VMOVUPS     Y1, 32(BX)(R9*1)
-	VMOVUPS     32(SI)(R9*1), Y1
-	VFMADD231PS 32(DI)(R9*1), Y0, Y1
-	VMOVUPS     Y1, 32(SI)(R9*1)
-	ADDQ        $0x00000040, R9
-	CMPQ        R9, 128(AX)
-	JB          l77
-	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, DX
-	CMPQ        DX, 120(AX)
-	JB          l72
-	VZEROUPPER
-	RET
-
-// func l1SlopeAVX2(args *byte)
-// Requires: AVX
-TEXT ·l1SlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -1100,61 +1100,31 @@ l82:
 	XORL         R9, R9
 
 l83:
-	VMOVUPS (DI)(R9*1), Y1
-	VSUBPS  (R8)(R9*1), Y1, Y1
-	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
-	VXORPS  Y2, Y0, Y2
-	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
-	VANDPS  Y2, Y1, Y1
-	VMOVUPS (BX)(R9*1), Y2
-	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, (BX)(R9*1)
-	VADDPS  (SI)(R9*1), Y1, Y1
-	VMOVUPS Y1, (SI)(R9*1)
-	VMOVUPS 32(DI)(R9*1), Y1
-	VSUBPS  32(R8)(R9*1), Y1, Y1
-	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
-	VXORPS  Y2, Y0, Y2
-	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
-	VANDPS  Y2, Y1, Y1
-	VMOVUPS 32(BX)(R9*1), Y2
-	VSUBPS  Y1, Y2, Y2
-	VMOVUPS Y2, 32(BX)(R9*1)
-	VADDPS  32(SI)(R9*1), Y1, Y1
-	VMOVUPS Y1, 32(SI)(R9*1)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, 128(AX)
-	JB      l83
-	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, DX
-	CMPQ    DX, 120(AX)
-	JB      l78
+	VMOVUPS     (BX)(R9*1), Y1
+	VFMADD231PS (R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (BX)(R9*1)
+	VMOVUPS     (SI)(R9*1), Y1
+	VFMADD231PS (DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, (SI)(R9*1)
+	VMOVUPS     32(BX)(R9*1), Y1
+	VFMADD231PS 32(R8)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(BX)(R9*1)
+	VMOVUPS     32(SI)(R9*1), Y1
+	VFMADD231PS 32(DI)(R9*1), Y0, Y1
+	VMOVUPS     Y1, 32(SI)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l83
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l78
 	VZEROUPPER
 	RET
 
-DATA lanes0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+24(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+32(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+40(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+48(SB)/8, $0x0000000000000000
-DATA lanes0000000000000000<>+56(SB)/8, $0x0000000000000000
-GLOBL lanes0000000000000000<>(SB), RODATA|NOPTR, $64
-
-DATA lanes8000000080000000<>+0(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+8(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+16(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+24(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+32(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+40(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+48(SB)/8, $0x8000000080000000
-DATA lanes8000000080000000<>+56(SB)/8, $0x8000000080000000
-GLOBL lanes8000000080000000<>(SB), RODATA|NOPTR, $64
-
-// func squaredL2SlopeAVX2(args *byte)
+// func l1SlopeAVX2(args *byte)
 // Requires: AVX
-TEXT ·squaredL2SlopeAVX2(SB), NOSPLIT, $0-8
+TEXT ·l1SlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -1202,8 +1172,10 @@ l88:
 l89:
 	VMOVUPS (DI)(R9*1), Y1
 	VSUBPS  (R8)(R9*1), Y1, Y1
-	VADDPS  Y1, Y1, Y1
-	VMULPS  Y0, Y1, Y1
+	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
+	VXORPS  Y2, Y0, Y2
+	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
+	VANDPS  Y2, Y1, Y1
 	VMOVUPS (BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
 	VMOVUPS Y2, (BX)(R9*1)
@@ -1211,8 +1183,10 @@ l89:
 	VMOVUPS Y1, (SI)(R9*1)
 	VMOVUPS 32(DI)(R9*1), Y1
 	VSUBPS  32(R8)(R9*1), Y1, Y1
-	VADDPS  Y1, Y1, Y1
-	VMULPS  Y0, Y1, Y1
+	VANDPS  lanes8000000080000000<>+0(SB), Y1, Y2
+	VXORPS  Y2, Y0, Y2
+	VCMPPS  $0x04, lanes0000000000000000<>+0(SB), Y1, Y1
+	VANDPS  Y2, Y1, Y1
 	VMOVUPS 32(BX)(R9*1), Y2
 	VSUBPS  Y1, Y2, Y2
 	VMOVUPS Y2, 32(BX)(R9*1)
@@ -1228,9 +1202,29 @@ l89:
 	VZEROUPPER
 	RET
 
-// func modulusSlopeAVX2(args *byte)
+DATA lanes0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+24(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+32(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+40(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+48(SB)/8, $0x0000000000000000
+DATA lanes0000000000000000<>+56(SB)/8, $0x0000000000000000
+GLOBL lanes0000000000000000<>(SB), RODATA|NOPTR, $64
+
+DATA lanes8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+8(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+16(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+24(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+32(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+40(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+48(SB)/8, $0x8000000080000000
+DATA lanes8000000080000000<>+56(SB)/8, $0x8000000080000000
+GLOBL lanes8000000080000000<>(SB), RODATA|NOPTR, $64
+
+// func squaredL2SlopeAVX2(args *byte)
 // Requires: AVX
-TEXT ·modulusSlopeAVX2(SB), NOSPLIT, $0-8
+TEXT ·squaredL2SlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -1276,6 +1270,82 @@ l94:
 	XORL         R9, R9
 
 l95:
+	VMOVUPS (DI)(R9*1), Y1
+	VSUBPS  (R8)(R9*1), Y1, Y1
+	VADDPS  Y1, Y1, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS (BX)(R9*1), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, (BX)(R9*1)
+	VADDPS  (SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, (SI)(R9*1)
+	VMOVUPS 32(DI)(R9*1), Y1
+	VSUBPS  32(R8)(R9*1), Y1, Y1
+	VADDPS  Y1, Y1, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS 32(BX)(R9*1), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, 32(BX)(R9*1)
+	VADDPS  32(SI)(R9*1), Y1, Y1
+	VMOVUPS Y1, 32(SI)(R9*1)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, 128(AX)
+	JB      l95
+	ADDQ    104(AX), CX
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l90
+	VZEROUPPER
+	RET
+
+// func modulusSlopeAVX2(args *byte)
+// Requires: AVX
+TEXT ·modulusSlopeAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l96:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l97
+	MOVL  (SI)(DX*4), BX
+
+l97:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l98
+	MOVL  (DI)(DX*4), SI
+
+l98:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l99
+	MOVL  (R8)(DX*4), DI
+
+l99:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l100
+	MOVL  (R9)(DX*4), R8
+
+l100:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Y0
+	XORL         R9, R9
+
+l101:
 	VMOVUPS   (DI)(R9*1), Y1
 	VSUBPS    (R8)(R9*1), Y1, Y1
 	VMULPS    Y0, Y1, Y2
@@ -1306,11 +1376,11 @@ l95:
 	VMOVUPS   Y1, 32(SI)(R9*1)
 	ADDQ      $0x00000040, R9
 	CMPQ      R9, 128(AX)
-	JB        l95
+	JB        l101
 	ADDQ      104(AX), CX
 	ADDQ      $0x00000001, DX
 	CMPQ      DX, 120(AX)
-	JB        l90
+	JB        l96
 	VZEROUPPER
 	RET
 
@@ -1321,29 +1391,29 @@ TEXT ·cubeSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l96:
+l102:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l97
+	JZ    l103
 	MOVL  (SI)(DX*4), BX
 
-l97:
+l103:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l98
+	JZ    l104
 	MOVL  (DI)(DX*4), SI
 
-l98:
+l104:
 	IMULQ        40(AX), SI
 	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Y0
 	XORL         DI, DI
 
-l99:
+l105:
 	VMOVUPS     (SI)(DI*1), Y1
 	VANDPS      lanes7fffffff7fffffff<>+0(SB), Y1, Y2
 	VMULPS      Y1, Y2, Y1
@@ -1358,11 +1428,11 @@ l99:
 	VMOVUPS     Y2, 32(BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, 128(AX)
-	JB          l99
+	JB          l105
 	ADDQ        104(AX), CX
 	ADDQ        $0x00000001, DX
 	CMPQ        DX, 120(AX)
-	JB          l96
+	JB          l102
 	VZEROUPPER
 	RET
 
@@ -1373,29 +1443,29 @@ TEXT ·complexCubeSlopeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l100:
+l106:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l101
+	JZ    l107
 	MOVL  (SI)(DX*4), BX
 
-l101:
+l107:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l102
+	JZ    l108
 	MOVL  (DI)(DX*4), SI
 
-l102:
+l108:
 	IMULQ        40(AX), SI
 	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Y0
 	XORL         DI, DI
 
-l103:
+l109:
 	VMOVUPS     (SI)(DI*1), Y1
 	VMULPS      Y1, Y1, Y2
 	VPERMILPS   $0xb1, Y2, Y3
@@ -1418,11 +1488,11 @@ l103:
 	VMOVUPS     Y2, 32(BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, 128(AX)
-	JB          l103
+	JB          l109
 	ADDQ        104(AX), CX
 	ADDQ        $0x00000001, DX
 	CMPQ        DX, 120(AX)
-	JB          l100
+	JB          l106
 	VZEROUPPER
 	RET
 
@@ -1432,19 +1502,19 @@ TEXT ·negatedRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l104:
+l110:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l105
+	JZ    l111
 	MOVL  (BX)(CX*4), DX
 
-l105:
+l111:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	XORL  BX, BX
 
-l106:
+l112:
 	VMOVUPS (DX)(BX*1), Y0
 	VANDPS  lanes7fffffff7fffffff<>+0(SB), Y0, Y0
 	VSQRTPS Y0, Y0
@@ -1457,10 +1527,10 @@ l106:
 	VMOVUPS Y0, 32(DX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, 128(AX)
-	JB      l106
+	JB      l112
 	ADDQ    $0x00000001, CX
 	CMPQ    CX, 120(AX)
-	JB      l104
+	JB      l110
 	VZEROUPPER
 	RET
 
@@ -1470,28 +1540,28 @@ TEXT ·throughRootAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l107:
+l113:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l108
+	JZ    l114
 	MOVL  (BX)(CX*4), DX
 
-l108:
+l114:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, BX
 	MOVQ  32(AX), SI
 	TESTQ SI, SI
-	JZ    l109
+	JZ    l115
 	MOVL  (SI)(CX*4), BX
 
-l109:
+l115:
 	IMULQ 40(AX), BX
 	ADDQ  24(AX), BX
 	XORL  SI, SI
 
-l110:
+l116:
 	VMOVUPS (BX)(SI*1), Y0
 	VMOVUPS (DX)(SI*1), Y1
 	VMULPS  lanesbf000000bf000000<>+0(SB), Y1, Y1
@@ -1508,10 +1578,10 @@ l110:
 	VMOVUPS Y0, 32(DX)(SI*1)
 	ADDQ    $0x00000040, SI
 	CMPQ    SI, 128(AX)
-	JB      l110
+	JB      l116
 	ADDQ    $0x00000001, CX
 	CMPQ    CX, 120(AX)
-	JB      l107
+	JB      l113
 	VZEROUPPER
 	RET
 
@@ -1532,28 +1602,28 @@ TEXT ·maxAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l111:
+l117:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l112
+	JZ    l118
 	MOVL  (SI)(DX*4), BX
 
-l112:
+l118:
 	IMULQ   16(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Y0
 	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Y1
 	XORL    SI, SI
 
-l113:
+l119:
 	VMOVUPS      (BX)(SI*1), Y2
 	VMAXPS       Y0, Y2, Y0
 	VMOVUPS      32(BX)(SI*1), Y2
 	VMAXPS       Y1, Y2, Y1
 	ADDQ         $0x00000040, SI
 	CMPQ         SI, 128(AX)
-	JB           l113
+	JB           l119
 	VMAXPS       Y1, Y0, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VMAXPS       X1, X0, X1
@@ -1565,7 +1635,7 @@ l113:
 	ADDQ         $0x00000004, CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l111
+	JB           l117
 	VZEROUPPER
 	RET
 
@@ -1587,14 +1657,14 @@ TEXT ·hingeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l114:
+l120:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l115
+	JZ    l121
 	MOVL  (DI)(BX*4), SI
 
-l115:
+l121:
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
 	VBROADCASTSS (CX), Y0
@@ -1604,7 +1674,7 @@ l115:
 	VXORPS       Y4, Y4, Y4
 	XORL         DI, DI
 
-l116:
+l122:
 	VADDPS       (SI)(DI*1), Y0, Y5
 	VCMPPS       $0x1e, lanes0000000000000000<>+0(SB), Y5, Y6
 	VANDPS       lanes3f8000003f800000<>+0(SB), Y6, Y6
@@ -1623,7 +1693,7 @@ l116:
 	VADDPS       Y6, Y4, Y4
 	ADDQ         $0x00000040, DI
 	CMPQ         DI, 128(AX)
-	JB           l116
+	JB           l122
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1644,7 +1714,7 @@ l116:
 	ADDQ         $0x00000008, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l114
+	JB           l120
 	VZEROUPPER
 	RET
 
@@ -1666,23 +1736,23 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l117:
+l123:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l118
+	JZ    l124
 	MOVL  (DI)(BX*4), SI
 
-l118:
+l124:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l119
+	JZ    l125
 	MOVL  (R8)(BX*4), DI
 
-l119:
+l125:
 	IMULQ        40(AX), DI
 	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Y0
@@ -1691,7 +1761,7 @@ l119:
 	VXORPS       Y3, Y3, Y3
 	XORL         R8, R8
 
-l120:
+l126:
 	VMOVUPS      (DI)(R8*1), Y4
 	VSUBPS       Y0, Y4, Y4
 	VMULPS       Y1, Y4, Y4
@@ -1736,7 +1806,7 @@ l120:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l120
+	JB           l126
 	VADDPS       Y3, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1749,7 +1819,7 @@ l120:
 	ADDQ         $0x00000004, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l117
+	JB           l123
 	VZEROUPPER
 	RET
 
@@ -1841,23 +1911,23 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l121:
+l127:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l122
+	JZ    l128
 	MOVL  (DI)(BX*4), SI
 
-l122:
+l128:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l123
+	JZ    l129
 	MOVL  (R8)(BX*4), DI
 
-l123:
+l129:
 	IMULQ        40(AX), DI
 	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Y0
@@ -1866,7 +1936,7 @@ l123:
 	VXORPS       Y3, Y3, Y3
 	XORL         R8, R8
 
-l124:
+l130:
 	VADDPS       (SI)(R8*1), Y0, Y4
 	VMULPS       (DI)(R8*1), Y1, Y5
 	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y4, Y6
@@ -1951,7 +2021,7 @@ l124:
 	VMOVUPS      Y4, 32(SI)(R8*1)
 	ADDQ         $0x00000040, R8
 	CMPQ         R8, 128(AX)
-	JB           l124
+	JB           l130
 	VADDPS       Y3, Y2, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -1964,7 +2034,7 @@ l124:
 	ADDQ         $0x00000004, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l121
+	JB           l127
 	VZEROUPPER
 	RET
 
@@ -2035,7 +2105,7 @@ TEXT ·adagradAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l125:
+l131:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -2043,53 +2113,53 @@ l125:
 	MOVQ    BX, SI
 	MOVQ    8(AX), DI
 	TESTQ   DI, DI
-	JZ      l126
+	JZ      l132
 	MOVL    (DI)(BX*4), SI
 
-l126:
+l132:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l127
+	JZ    l133
 	MOVL  (R8)(BX*4), DI
 
-l127:
+l133:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  DX, BX
 	MOVQ  8(AX), R8
 	TESTQ R8, R8
-	JZ    l128
+	JZ    l134
 	MOVL  (R8)(DX*4), BX
 
-l128:
+l134:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, R8
 	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l129
+	JZ    l135
 	MOVL  (R9)(DX*4), R8
 
-l129:
+l135:
 	IMULQ 40(AX), R8
 	ADDQ  24(AX), R8
 	MOVQ  DX, R9
 	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l130
+	JZ    l136
 	MOVL  (R10)(DX*4), R9
 
-l130:
+l136:
 	IMULQ        64(AX), R9
 	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Y0
 	VBROADCASTSS 4(CX), Y1
 	XORL         R10, R10
 
-l131:
+l137:
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   (DI)(R10*1)
 	VMOVUPS      (R8)(R10*1), Y2
@@ -2114,11 +2184,11 @@ l131:
 	VMOVUPS      Y4, 32(BX)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, 128(AX)
-	JB           l131
+	JB           l137
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l125
+	JB           l131
 	VZEROUPPER
 	RET
 
@@ -2129,7 +2199,7 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l132:
+l138:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -2137,46 +2207,46 @@ l132:
 	MOVQ    BX, SI
 	MOVQ    8(AX), DI
 	TESTQ   DI, DI
-	JZ      l133
+	JZ      l139
 	MOVL    (DI)(BX*4), SI
 
-l133:
+l139:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l134
+	JZ    l140
 	MOVL  (R8)(BX*4), DI
 
-l134:
+l140:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  DX, BX
 	MOVQ  8(AX), R8
 	TESTQ R8, R8
-	JZ    l135
+	JZ    l141
 	MOVL  (R8)(DX*4), BX
 
-l135:
+l141:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, R8
 	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l136
+	JZ    l142
 	MOVL  (R9)(DX*4), R8
 
-l136:
+l142:
 	IMULQ 40(AX), R8
 	ADDQ  24(AX), R8
 	MOVQ  DX, R9
 	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l137
+	JZ    l143
 	MOVL  (R10)(DX*4), R9
 
-l137:
+l143:
 	IMULQ        64(AX), R9
 	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Y0
@@ -2185,7 +2255,7 @@ l137:
 	VBROADCASTSS 12(CX), Y3
 	XORL         R10, R10
 
-l138:
+l144:
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   (DI)(R10*1)
 	VMOVUPS      (R8)(R10*1), Y4
@@ -2230,11 +2300,11 @@ l138:
 	VMOVUPS      Y4, 32(BX)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, 128(AX)
-	JB           l138
+	JB           l144
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l132
+	JB           l138
 	VZEROUPPER
 	RET
 
@@ -2244,7 +2314,7 @@ TEXT ·extendAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l139:
+l145:
 	MOVQ    136(AX), DX
 	ADDQ    CX, DX
 	CMPQ    DX, 120(AX)
@@ -2252,42 +2322,42 @@ l139:
 	MOVQ    DX, BX
 	MOVQ    56(AX), SI
 	TESTQ   SI, SI
-	JZ      l140
+	JZ      l146
 	MOVL    (SI)(DX*4), BX
 
-l140:
+l146:
 	IMULQ 64(AX), BX
 	ADDQ  48(AX), BX
 	MOVQ  CX, DX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l141
+	JZ    l147
 	MOVL  (SI)(CX*4), DX
 
-l141:
+l147:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l142
+	JZ    l148
 	MOVL  (DI)(CX*4), SI
 
-l142:
+l148:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  CX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l143
+	JZ    l149
 	MOVL  (R8)(CX*4), DI
 
-l143:
+l149:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	XORL  R8, R8
 
-l144:
+l150:
 	PREFETCHT0 (BX)(R8*1)
 	VMOVUPS    (DI)(R8*1), Y0
 	VMINPS     (DX)(R8*1), Y0, Y1
@@ -2301,10 +2371,10 @@ l144:
 	VMOVUPS    Y0, 32(SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, 128(AX)
-	JB         l144
+	JB         l150
 	ADDQ       $0x00000001, CX
 	CMPQ       CX, 120(AX)
-	JB         l139
+	JB         l145
 	VZEROUPPER
 	RET
 
@@ -2316,32 +2386,32 @@ TEXT ·quantizeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l145:
+l151:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l146
+	JZ    l152
 	MOVL  (DI)(BX*4), SI
 
-l146:
+l152:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l147
+	JZ    l153
 	MOVL  (R8)(BX*4), DI
 
-l147:
+l153:
 	IMULQ 40(AX), DI
 	ADDQ  24(AX), DI
 	MOVQ  BX, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l148
+	JZ    l154
 	MOVL  (R9)(BX*4), R8
 
-l148:
+l154:
 	IMULQ        64(AX), R8
 	ADDQ         48(AX), R8
 	VBROADCASTSS (CX), Y0
@@ -2351,7 +2421,7 @@ l148:
 	VXORPS       Y4, Y4, Y4
 	XORL         R9, R9
 
-l149:
+l155:
 	VMOVUPS      (DI)(R9*1), Y5
 	VSUBPS       (R8)(R9*1), Y5, Y5
 	VMULPS       Y0, Y5, Y5
@@ -2392,7 +2462,7 @@ l149:
 	VADDPS       Y5, Y4, Y4
 	ADDQ         $0x00000040, R9
 	CMPQ         R9, 128(AX)
-	JB           l149
+	JB           l155
 	VADDPS       Y3, Y1, Y0
 	VEXTRACTF128 $0x01, Y0, X1
 	VADDPS       X1, X0, X1
@@ -2413,7 +2483,7 @@ l149:
 	ADDQ         $0x00000008, DX
 	ADDQ         $0x00000001, BX
 	CMPQ         BX, 120(AX)
-	JB           l145
+	JB           l151
 	VZEROUPPER
 	RET
 
@@ -2430,240 +2500,6 @@ GLOBL lanes437f0000437f0000<>(SB), RODATA|NOPTR, $64
 // func dotTileAVX2(args *byte)
 // Requires: AVX, FMA3
 TEXT ·dotTileAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 120(AX), CX
-	SHLQ $0x06, CX
-	XORL DX, DX
-
-l150:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	VXORPS  Y10, Y10, Y10
-	VXORPS  Y11, Y11, Y11
-	MOVQ    128(AX), BX
-	TESTQ   BX, BX
-	JZ      l151
-	MOVQ    48(AX), BX
-	VMOVUPS (BX)(DX*1), Y0
-	VMOVUPS 32(BX)(DX*1), Y1
-	MOVQ    56(AX), BX
-	VMOVUPS (BX)(DX*1), Y2
-	VMOVUPS 32(BX)(DX*1), Y3
-	MOVQ    64(AX), BX
-	VMOVUPS (BX)(DX*1), Y4
-	VMOVUPS 32(BX)(DX*1), Y5
-	MOVQ    72(AX), BX
-	VMOVUPS (BX)(DX*1), Y6
-	VMOVUPS 32(BX)(DX*1), Y7
-	MOVQ    80(AX), BX
-	VMOVUPS (BX)(DX*1), Y8
-	VMOVUPS 32(BX)(DX*1), Y9
-	MOVQ    88(AX), BX
-	VMOVUPS (BX)(DX*1), Y10
-	VMOVUPS 32(BX)(DX*1), Y11
-
-l151:
-	MOVQ (AX), BX
-	MOVQ 8(AX), SI
-	MOVQ 16(AX), DI
-	MOVQ 24(AX), R8
-	MOVQ 32(AX), R9
-	MOVQ 40(AX), R10
-	MOVQ 104(AX), R11
-	MOVQ $0x00000000, R12
-	ADDQ DX, R11
-	XORL R13, R13
-
-l152:
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (BX)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (SI)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (DI)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R8)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R9)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R10)(R12*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         96(AX), R12
-	ADDQ         $0x00000100, R11
-	ADDQ         $0x00000001, R13
-	CMPQ         R13, 112(AX)
-	JB           l152
-	MOVQ         48(AX), BX
-	VMOVUPS      Y0, (BX)(DX*1)
-	VMOVUPS      Y1, 32(BX)(DX*1)
-	MOVQ         56(AX), BX
-	VMOVUPS      Y2, (BX)(DX*1)
-	VMOVUPS      Y3, 32(BX)(DX*1)
-	MOVQ         64(AX), BX
-	VMOVUPS      Y4, (BX)(DX*1)
-	VMOVUPS      Y5, 32(BX)(DX*1)
-	MOVQ         72(AX), BX
-	VMOVUPS      Y6, (BX)(DX*1)
-	VMOVUPS      Y7, 32(BX)(DX*1)
-	MOVQ         80(AX), BX
-	VMOVUPS      Y8, (BX)(DX*1)
-	VMOVUPS      Y9, 32(BX)(DX*1)
-	MOVQ         88(AX), BX
-	VMOVUPS      Y10, (BX)(DX*1)
-	VMOVUPS      Y11, 32(BX)(DX*1)
-	ADDQ         $0x00000040, DX
-	CMPQ         DX, CX
-	JB           l150
-	VZEROUPPER
-	RET
-
-// func l1TileAVX2(args *byte)
-// Requires: AVX
-TEXT ·l1TileAVX2(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 120(AX), CX
-	SHLQ $0x06, CX
-	XORL DX, DX
-
-l153:
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	VXORPS  Y8, Y8, Y8
-	VXORPS  Y9, Y9, Y9
-	VXORPS  Y10, Y10, Y10
-	VXORPS  Y11, Y11, Y11
-	MOVQ    128(AX), BX
-	TESTQ   BX, BX
-	JZ      l154
-	MOVQ    48(AX), BX
-	VMOVUPS (BX)(DX*1), Y0
-	VMOVUPS 32(BX)(DX*1), Y1
-	MOVQ    56(AX), BX
-	VMOVUPS (BX)(DX*1), Y2
-	VMOVUPS 32(BX)(DX*1), Y3
-	MOVQ    64(AX), BX
-	VMOVUPS (BX)(DX*1), Y4
-	VMOVUPS 32(BX)(DX*1), Y5
-	MOVQ    72(AX), BX
-	VMOVUPS (BX)(DX*1), Y6
-	VMOVUPS 32(BX)(DX*1), Y7
-	MOVQ    80(AX), BX
-	VMOVUPS (BX)(DX*1), Y8
-	VMOVUPS 32(BX)(DX*1), Y9
-	MOVQ    88(AX), BX
-	VMOVUPS (BX)(DX*1), Y10
-	VMOVUPS 32(BX)(DX*1), Y11
-
-l154:
-	MOVQ (AX), BX
-	MOVQ 8(AX), SI
-	MOVQ 16(AX), DI
-	MOVQ 24(AX), R8
-	MOVQ 32(AX), R9
-	MOVQ 40(AX), R10
-	MOVQ 104(AX), R11
-	MOVQ $0x00000000, R12
-	ADDQ DX, R11
-	XORL R13, R13
-
-l155:
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (BX)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
-	VSUBPS       Y15, Y0, Y0
-	VSUBPS       Y13, Y14, Y14
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
-	VSUBPS       Y14, Y1, Y1
-	VBROADCASTSS (SI)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
-	VSUBPS       Y15, Y2, Y2
-	VSUBPS       Y13, Y14, Y14
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
-	VSUBPS       Y14, Y3, Y3
-	VBROADCASTSS (DI)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
-	VSUBPS       Y15, Y4, Y4
-	VSUBPS       Y13, Y14, Y14
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
-	VSUBPS       Y14, Y5, Y5
-	VBROADCASTSS (R8)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
-	VSUBPS       Y15, Y6, Y6
-	VSUBPS       Y13, Y14, Y14
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
-	VSUBPS       Y14, Y7, Y7
-	VBROADCASTSS (R9)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
-	VSUBPS       Y15, Y8, Y8
-	VSUBPS       Y13, Y14, Y14
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
-	VSUBPS       Y14, Y9, Y9
-	VBROADCASTSS (R10)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y12
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y12, Y12
-	VSUBPS       Y12, Y10, Y10
-	VSUBPS       Y13, Y14, Y12
-	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y12, Y12
-	VSUBPS       Y12, Y11, Y11
-	ADDQ         96(AX), R12
-	ADDQ         $0x00000100, R11
-	ADDQ         $0x00000001, R13
-	CMPQ         R13, 112(AX)
-	JB           l155
-	MOVQ         48(AX), BX
-	VMOVUPS      Y0, (BX)(DX*1)
-	VMOVUPS      Y1, 32(BX)(DX*1)
-	MOVQ         56(AX), BX
-	VMOVUPS      Y2, (BX)(DX*1)
-	VMOVUPS      Y3, 32(BX)(DX*1)
-	MOVQ         64(AX), BX
-	VMOVUPS      Y4, (BX)(DX*1)
-	VMOVUPS      Y5, 32(BX)(DX*1)
-	MOVQ         72(AX), BX
-	VMOVUPS      Y6, (BX)(DX*1)
-	VMOVUPS      Y7, 32(BX)(DX*1)
-	MOVQ         80(AX), BX
-	VMOVUPS      Y8, (BX)(DX*1)
-	VMOVUPS      Y9, 32(BX)(DX*1)
-	MOVQ         88(AX), BX
-	VMOVUPS      Y10, (BX)(DX*1)
-	VMOVUPS      Y11, 32(BX)(DX*1)
-	ADDQ         $0x00000040, DX
-	CMPQ         DX, CX
-	JB           l153
-	VZEROUPPER
-	RET
-
-// func squaredL2TileAVX2(args *byte)
-// Requires: AVX, FMA3
-TEXT ·squaredL2TileAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 120(AX), CX
 	SHLQ $0x06, CX
@@ -2720,35 +2556,23 @@ l158:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (BX)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VFNMADD231PS Y15, Y15, Y0
-	VSUBPS       Y13, Y14, Y14
-	VFNMADD231PS Y14, Y14, Y1
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
 	VBROADCASTSS (SI)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VFNMADD231PS Y15, Y15, Y2
-	VSUBPS       Y13, Y14, Y14
-	VFNMADD231PS Y14, Y14, Y3
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
 	VBROADCASTSS (DI)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VFNMADD231PS Y15, Y15, Y4
-	VSUBPS       Y13, Y14, Y14
-	VFNMADD231PS Y14, Y14, Y5
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
 	VBROADCASTSS (R8)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VFNMADD231PS Y15, Y15, Y6
-	VSUBPS       Y13, Y14, Y14
-	VFNMADD231PS Y14, Y14, Y7
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
 	VBROADCASTSS (R9)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y15
-	VFNMADD231PS Y15, Y15, Y8
-	VSUBPS       Y13, Y14, Y14
-	VFNMADD231PS Y14, Y14, Y9
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
 	VBROADCASTSS (R10)(R12*1), Y14
-	VSUBPS       Y12, Y14, Y12
-	VFNMADD231PS Y12, Y12, Y10
-	VSUBPS       Y13, Y14, Y12
-	VFNMADD231PS Y12, Y12, Y11
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         96(AX), R12
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000001, R13
@@ -2778,9 +2602,9 @@ l158:
 	VZEROUPPER
 	RET
 
-// func modulusTileAVX2(args *byte)
-// Requires: AVX, FMA3
-TEXT ·modulusTileAVX2(SB), NOSPLIT, $0-8
+// func l1TileAVX2(args *byte)
+// Requires: AVX
+TEXT ·l1TileAVX2(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 120(AX), CX
 	SHLQ $0x06, CX
@@ -2834,6 +2658,252 @@ l160:
 	XORL R13, R13
 
 l161:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (BX)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
+	VSUBPS       Y15, Y0, Y0
+	VSUBPS       Y13, Y14, Y14
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
+	VSUBPS       Y14, Y1, Y1
+	VBROADCASTSS (SI)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
+	VSUBPS       Y15, Y2, Y2
+	VSUBPS       Y13, Y14, Y14
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
+	VSUBPS       Y14, Y3, Y3
+	VBROADCASTSS (DI)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
+	VSUBPS       Y15, Y4, Y4
+	VSUBPS       Y13, Y14, Y14
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
+	VSUBPS       Y14, Y5, Y5
+	VBROADCASTSS (R8)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
+	VSUBPS       Y15, Y6, Y6
+	VSUBPS       Y13, Y14, Y14
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
+	VSUBPS       Y14, Y7, Y7
+	VBROADCASTSS (R9)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y15, Y15
+	VSUBPS       Y15, Y8, Y8
+	VSUBPS       Y13, Y14, Y14
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y14, Y14
+	VSUBPS       Y14, Y9, Y9
+	VBROADCASTSS (R10)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y12
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y12, Y12
+	VSUBPS       Y12, Y10, Y10
+	VSUBPS       Y13, Y14, Y12
+	VANDPS       lanes7fffffff7fffffff<>+0(SB), Y12, Y12
+	VSUBPS       Y12, Y11, Y11
+	ADDQ         96(AX), R12
+	ADDQ         $0x00000100, R11
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, 112(AX)
+	JB           l161
+	MOVQ         48(AX), BX
+	VMOVUPS      Y0, (BX)(DX*1)
+	VMOVUPS      Y1, 32(BX)(DX*1)
+	MOVQ         56(AX), BX
+	VMOVUPS      Y2, (BX)(DX*1)
+	VMOVUPS      Y3, 32(BX)(DX*1)
+	MOVQ         64(AX), BX
+	VMOVUPS      Y4, (BX)(DX*1)
+	VMOVUPS      Y5, 32(BX)(DX*1)
+	MOVQ         72(AX), BX
+	VMOVUPS      Y6, (BX)(DX*1)
+	VMOVUPS      Y7, 32(BX)(DX*1)
+	MOVQ         80(AX), BX
+	VMOVUPS      Y8, (BX)(DX*1)
+	VMOVUPS      Y9, 32(BX)(DX*1)
+	MOVQ         88(AX), BX
+	VMOVUPS      Y10, (BX)(DX*1)
+	VMOVUPS      Y11, 32(BX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, CX
+	JB           l159
+	VZEROUPPER
+	RET
+
+// func squaredL2TileAVX2(args *byte)
+// Requires: AVX, FMA3
+TEXT ·squaredL2TileAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 120(AX), CX
+	SHLQ $0x06, CX
+	XORL DX, DX
+
+l162:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    128(AX), BX
+	TESTQ   BX, BX
+	JZ      l163
+	MOVQ    48(AX), BX
+	VMOVUPS (BX)(DX*1), Y0
+	VMOVUPS 32(BX)(DX*1), Y1
+	MOVQ    56(AX), BX
+	VMOVUPS (BX)(DX*1), Y2
+	VMOVUPS 32(BX)(DX*1), Y3
+	MOVQ    64(AX), BX
+	VMOVUPS (BX)(DX*1), Y4
+	VMOVUPS 32(BX)(DX*1), Y5
+	MOVQ    72(AX), BX
+	VMOVUPS (BX)(DX*1), Y6
+	VMOVUPS 32(BX)(DX*1), Y7
+	MOVQ    80(AX), BX
+	VMOVUPS (BX)(DX*1), Y8
+	VMOVUPS 32(BX)(DX*1), Y9
+	MOVQ    88(AX), BX
+	VMOVUPS (BX)(DX*1), Y10
+	VMOVUPS 32(BX)(DX*1), Y11
+
+l163:
+	MOVQ (AX), BX
+	MOVQ 8(AX), SI
+	MOVQ 16(AX), DI
+	MOVQ 24(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 40(AX), R10
+	MOVQ 104(AX), R11
+	MOVQ $0x00000000, R12
+	ADDQ DX, R11
+	XORL R13, R13
+
+l164:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (BX)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VFNMADD231PS Y15, Y15, Y0
+	VSUBPS       Y13, Y14, Y14
+	VFNMADD231PS Y14, Y14, Y1
+	VBROADCASTSS (SI)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VFNMADD231PS Y15, Y15, Y2
+	VSUBPS       Y13, Y14, Y14
+	VFNMADD231PS Y14, Y14, Y3
+	VBROADCASTSS (DI)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VFNMADD231PS Y15, Y15, Y4
+	VSUBPS       Y13, Y14, Y14
+	VFNMADD231PS Y14, Y14, Y5
+	VBROADCASTSS (R8)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VFNMADD231PS Y15, Y15, Y6
+	VSUBPS       Y13, Y14, Y14
+	VFNMADD231PS Y14, Y14, Y7
+	VBROADCASTSS (R9)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y15
+	VFNMADD231PS Y15, Y15, Y8
+	VSUBPS       Y13, Y14, Y14
+	VFNMADD231PS Y14, Y14, Y9
+	VBROADCASTSS (R10)(R12*1), Y14
+	VSUBPS       Y12, Y14, Y12
+	VFNMADD231PS Y12, Y12, Y10
+	VSUBPS       Y13, Y14, Y12
+	VFNMADD231PS Y12, Y12, Y11
+	ADDQ         96(AX), R12
+	ADDQ         $0x00000100, R11
+	ADDQ         $0x00000001, R13
+	CMPQ         R13, 112(AX)
+	JB           l164
+	MOVQ         48(AX), BX
+	VMOVUPS      Y0, (BX)(DX*1)
+	VMOVUPS      Y1, 32(BX)(DX*1)
+	MOVQ         56(AX), BX
+	VMOVUPS      Y2, (BX)(DX*1)
+	VMOVUPS      Y3, 32(BX)(DX*1)
+	MOVQ         64(AX), BX
+	VMOVUPS      Y4, (BX)(DX*1)
+	VMOVUPS      Y5, 32(BX)(DX*1)
+	MOVQ         72(AX), BX
+	VMOVUPS      Y6, (BX)(DX*1)
+	VMOVUPS      Y7, 32(BX)(DX*1)
+	MOVQ         80(AX), BX
+	VMOVUPS      Y8, (BX)(DX*1)
+	VMOVUPS      Y9, 32(BX)(DX*1)
+	MOVQ         88(AX), BX
+	VMOVUPS      Y10, (BX)(DX*1)
+	VMOVUPS      Y11, 32(BX)(DX*1)
+	ADDQ         $0x00000040, DX
+	CMPQ         DX, CX
+	JB           l162
+	VZEROUPPER
+	RET
+
+// func modulusTileAVX2(args *byte)
+// Requires: AVX, FMA3
+TEXT ·modulusTileAVX2(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 120(AX), CX
+	SHLQ $0x06, CX
+	XORL DX, DX
+
+l165:
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	VXORPS  Y9, Y9, Y9
+	VXORPS  Y10, Y10, Y10
+	VXORPS  Y11, Y11, Y11
+	MOVQ    128(AX), BX
+	TESTQ   BX, BX
+	JZ      l166
+	MOVQ    48(AX), BX
+	VMOVUPS (BX)(DX*1), Y0
+	VMOVUPS 32(BX)(DX*1), Y1
+	MOVQ    56(AX), BX
+	VMOVUPS (BX)(DX*1), Y2
+	VMOVUPS 32(BX)(DX*1), Y3
+	MOVQ    64(AX), BX
+	VMOVUPS (BX)(DX*1), Y4
+	VMOVUPS 32(BX)(DX*1), Y5
+	MOVQ    72(AX), BX
+	VMOVUPS (BX)(DX*1), Y6
+	VMOVUPS 32(BX)(DX*1), Y7
+	MOVQ    80(AX), BX
+	VMOVUPS (BX)(DX*1), Y8
+	VMOVUPS 32(BX)(DX*1), Y9
+	MOVQ    88(AX), BX
+	VMOVUPS (BX)(DX*1), Y10
+	VMOVUPS 32(BX)(DX*1), Y11
+
+l166:
+	MOVQ (AX), BX
+	MOVQ 8(AX), SI
+	MOVQ 16(AX), DI
+	MOVQ 24(AX), R8
+	MOVQ 32(AX), R9
+	MOVQ 40(AX), R10
+	MOVQ 104(AX), R11
+	MOVQ $0x00000000, R12
+	ADDQ DX, R11
+	XORL R13, R13
+
+l167:
 	VBROADCASTSS (BX)(R12*1), Y12
 	VBROADCASTSS 4(BX)(R12*1), Y13
 	VSUBPS       (R11), Y12, Y14
@@ -2923,7 +2993,7 @@ l161:
 	ADDQ         $0x00000200, R11
 	ADDQ         $0x00000002, R13
 	CMPQ         R13, 112(AX)
-	JB           l161
+	JB           l167
 	MOVQ         48(AX), BX
 	VMOVUPS      Y0, (BX)(DX*1)
 	VMOVUPS      Y1, 32(BX)(DX*1)
@@ -2944,7 +3014,7 @@ l161:
 	VMOVUPS      Y11, 32(BX)(DX*1)
 	ADDQ         $0x00000040, DX
 	CMPQ         DX, CX
-	JB           l159
+	JB           l165
 	VZEROUPPER
 	RET
 
@@ -2961,7 +3031,7 @@ TEXT ·codeDistancesAVX2(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), R9
 	XORL R10, R10
 
-l162:
+l168:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -2977,7 +3047,7 @@ l162:
 	MOVQ   R9, R11
 	XORL   R12, R12
 
-l163:
+l169:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      64(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -3013,7 +3083,7 @@ l163:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l163
+	JB           l169
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3073,7 +3143,7 @@ l163:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l164:
+l170:
 	VMOVUPS      32(R11), Y12
 	VMOVUPS      96(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -3109,7 +3179,7 @@ l164:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l164
+	JB           l170
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3169,7 +3239,7 @@ l164:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l165:
+l171:
 	VMOVUPS      128(R11), Y12
 	VMOVUPS      192(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -3205,7 +3275,7 @@ l165:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l165
+	JB           l171
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3265,7 +3335,7 @@ l165:
 	MOVQ         R9, R11
 	XORL         R12, R12
 
-l166:
+l172:
 	VMOVUPS      160(R11), Y12
 	VMOVUPS      224(R11), Y13
 	VPBROADCASTQ (CX)(R12*1), Y14
@@ -3301,7 +3371,7 @@ l166:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l166
+	JB           l172
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Y12
 	VBROADCASTSS 4(R11), Y13
@@ -3351,7 +3421,7 @@ l166:
 	ADDQ         R11, R9
 	ADDQ         $0x00000080, R10
 	CMPQ         R10, 112(AX)
-	JB           l162
+	JB           l168
 	VZEROUPPER
 	RET
 
@@ -3367,7 +3437,7 @@ TEXT ·compareAVX2(SB), NOSPLIT, $0-8
 	MOVQ         24(AX), BX
 	XORL         SI, SI
 
-l167:
+l173:
 	VMOVUPS   (CX), Y2
 	VCMPPS    $0x1e, Y1, Y2, Y3
 	VMOVMSKPS Y3, DI
@@ -3385,7 +3455,7 @@ l167:
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000002, SI
 	CMPQ      SI, 32(AX)
-	JB        l167
+	JB        l173
 	VZEROUPPER
 	RET
 
@@ -3395,7 +3465,7 @@ TEXT ·copyAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l168:
+l174:
 	MOVQ    136(AX), DX
 	ADDQ    CX, DX
 	CMPQ    DX, 120(AX)
@@ -3403,42 +3473,42 @@ l168:
 	MOVQ    DX, BX
 	MOVQ    32(AX), SI
 	TESTQ   SI, SI
-	JZ      l169
+	JZ      l175
 	MOVL    (SI)(DX*4), BX
 
-l169:
+l175:
 	IMULQ 40(AX), BX
 	ADDQ  24(AX), BX
 	MOVQ  CX, DX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l170
+	JZ    l176
 	MOVL  (SI)(CX*4), DX
 
-l170:
+l176:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l171
+	JZ    l177
 	MOVL  (DI)(CX*4), SI
 
-l171:
+l177:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	XORL  DI, DI
 
-l172:
+l178:
 	PREFETCHT0 (BX)(DI*1)
 	VMOVUPS    (SI)(DI*1), Z0
 	VMOVUPS    Z0, (DX)(DI*1)
 	ADDQ       $0x00000040, DI
 	CMPQ       DI, 128(AX)
-	JB         l172
+	JB         l178
 	ADDQ       $0x00000001, CX
 	CMPQ       CX, 120(AX)
-	JB         l168
+	JB         l174
 	VZEROUPPER
 	RET
 
@@ -3449,38 +3519,38 @@ TEXT ·scaleAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l173:
+l179:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l174
+	JZ    l180
 	MOVL  (SI)(DX*4), BX
 
-l174:
+l180:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l175
+	JZ    l181
 	MOVL  (DI)(DX*4), SI
 
-l175:
+l181:
 	IMULQ        40(AX), SI
 	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Z0
 	XORL         DI, DI
 
-l176:
+l182:
 	VMULPS  (SI)(DI*1), Z0, Z1
 	VMOVUPS Z1, (BX)(DI*1)
 	ADDQ    $0x00000040, DI
 	CMPQ    DI, 128(AX)
-	JB      l176
+	JB      l182
 	ADDQ    104(AX), CX
 	ADDQ    $0x00000001, DX
 	CMPQ    DX, 120(AX)
-	JB      l173
+	JB      l179
 	VZEROUPPER
 	RET
 
@@ -3491,7 +3561,7 @@ TEXT ·addScaledAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l177:
+l183:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -3499,52 +3569,52 @@ l177:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l178
+	JZ      l184
 	MOVL    (DI)(BX*4), SI
 
-l178:
+l184:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  BX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l179
+	JZ    l185
 	MOVL  (R8)(BX*4), DI
 
-l179:
+l185:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  DX, BX
 	MOVQ  8(AX), R8
 	TESTQ R8, R8
-	JZ    l180
+	JZ    l186
 	MOVL  (R8)(DX*4), BX
 
-l180:
+l186:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, R8
 	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l181
+	JZ    l187
 	MOVL  (R9)(DX*4), R8
 
-l181:
+l187:
 	IMULQ 40(AX), R8
 	ADDQ  24(AX), R8
 	MOVQ  DX, R9
 	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l182
+	JZ    l188
 	MOVL  (R10)(DX*4), R9
 
-l182:
+l188:
 	IMULQ        64(AX), R9
 	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
 	XORL         R10, R10
 
-l183:
+l189:
 	PREFETCHT0  (SI)(R10*1)
 	PREFETCHT0  (DI)(R10*1)
 	VMOVUPS     (R8)(R10*1), Z1
@@ -3552,11 +3622,78 @@ l183:
 	VMOVUPS     Z1, (BX)(R10*1)
 	ADDQ        $0x00000040, R10
 	CMPQ        R10, 128(AX)
-	JB          l183
+	JB          l189
 	ADDQ        104(AX), CX
 	ADDQ        $0x00000001, DX
 	CMPQ        DX, 120(AX)
-	JB          l177
+	JB          l183
+	VZEROUPPER
+	RET
+
+// func accumulateAVX512(args *byte)
+// Requires: AVX, AVX512F, CMOV, MMX+
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l190:
+	MOVQ    136(AX), BX
+	ADDQ    DX, BX
+	CMPQ    BX, 120(AX)
+	CMOVQCC DX, BX
+	MOVQ    BX, SI
+	MOVQ    8(AX), DI
+	TESTQ   DI, DI
+	JZ      l191
+	MOVL    (DI)(BX*4), SI
+
+l191:
+	IMULQ 16(AX), SI
+	ADDQ  (AX), SI
+	MOVQ  BX, DI
+	MOVQ  32(AX), R8
+	TESTQ R8, R8
+	JZ    l192
+	MOVL  (R8)(BX*4), DI
+
+l192:
+	IMULQ 40(AX), DI
+	ADDQ  24(AX), DI
+	MOVQ  DX, BX
+	MOVQ  8(AX), R8
+	TESTQ R8, R8
+	JZ    l193
+	MOVL  (R8)(DX*4), BX
+
+l193:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, R8
+	MOVQ  32(AX), R9
+	TESTQ R9, R9
+	JZ    l194
+	MOVL  (R9)(DX*4), R8
+
+l194:
+	IMULQ        40(AX), R8
+	ADDQ         24(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l195:
+	PREFETCHT0  (SI)(R9*1)
+	PREFETCHT0  (DI)(R9*1)
+	VMOVUPS     (BX)(R9*1), Z1
+	VFMADD231PS (R8)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (BX)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l195
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l190
 	VZEROUPPER
 	RET
 
@@ -3566,7 +3703,7 @@ TEXT ·addProductAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l184:
+l196:
 	MOVQ    136(AX), DX
 	ADDQ    CX, DX
 	CMPQ    DX, 120(AX)
@@ -3574,51 +3711,51 @@ l184:
 	MOVQ    DX, BX
 	MOVQ    56(AX), SI
 	TESTQ   SI, SI
-	JZ      l185
+	JZ      l197
 	MOVL    (SI)(DX*4), BX
 
-l185:
+l197:
 	IMULQ 64(AX), BX
 	ADDQ  48(AX), BX
 	MOVQ  CX, DX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l186
+	JZ    l198
 	MOVL  (SI)(CX*4), DX
 
-l186:
+l198:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l187
+	JZ    l199
 	MOVL  (DI)(CX*4), SI
 
-l187:
+l199:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  CX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l188
+	JZ    l200
 	MOVL  (R8)(CX*4), DI
 
-l188:
+l200:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  CX, R8
 	MOVQ  80(AX), R9
 	TESTQ R9, R9
-	JZ    l189
+	JZ    l201
 	MOVL  (R9)(CX*4), R8
 
-l189:
+l201:
 	IMULQ 88(AX), R8
 	ADDQ  72(AX), R8
 	XORL  R9, R9
 
-l190:
+l202:
 	PREFETCHT0  (BX)(R9*1)
 	VMOVUPS     (DI)(R9*1), Z0
 	VMOVUPS     (SI)(R9*1), Z1
@@ -3626,10 +3763,10 @@ l190:
 	VMOVUPS     Z1, (DX)(R9*1)
 	ADDQ        $0x00000040, R9
 	CMPQ        R9, 128(AX)
-	JB          l190
+	JB          l202
 	ADDQ        $0x00000001, CX
 	CMPQ        CX, 120(AX)
-	JB          l184
+	JB          l196
 	VZEROUPPER
 	RET
 
@@ -3640,7 +3777,7 @@ TEXT ·addComplexProductAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l191:
+l203:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -3648,53 +3785,53 @@ l191:
 	MOVQ    BX, SI
 	MOVQ    56(AX), DI
 	TESTQ   DI, DI
-	JZ      l192
+	JZ      l204
 	MOVL    (DI)(BX*4), SI
 
-l192:
+l204:
 	IMULQ 64(AX), SI
 	ADDQ  48(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l193
+	JZ    l205
 	MOVL  (DI)(DX*4), BX
 
-l193:
+l205:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l194
+	JZ    l206
 	MOVL  (R8)(DX*4), DI
 
-l194:
+l206:
 	IMULQ 40(AX), DI
 	ADDQ  24(AX), DI
 	MOVQ  DX, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l195
+	JZ    l207
 	MOVL  (R9)(DX*4), R8
 
-l195:
+l207:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  DX, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l196
+	JZ    l208
 	MOVL  (R10)(DX*4), R9
 
-l196:
+l208:
 	IMULQ        88(AX), R9
 	ADDQ         72(AX), R9
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
 	XORL         R10, R10
 
-l197:
+l209:
 	PREFETCHT0     (SI)(R10*1)
 	VMOVUPS        (R8)(R10*1), Z2
 	VANDPS         lanes0000000080000000<>+0(SB), Z0, Z3
@@ -3711,11 +3848,11 @@ l197:
 	VMOVUPS        Z2, (BX)(R10*1)
 	ADDQ           $0x00000040, R10
 	CMPQ           R10, 128(AX)
-	JB             l197
+	JB             l209
 	ADDQ           104(AX), CX
 	ADDQ           $0x00000001, DX
 	CMPQ           DX, 120(AX)
-	JB             l191
+	JB             l203
 	VZEROUPPER
 	RET
 
@@ -3725,19 +3862,19 @@ TEXT ·unitModuliAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l198:
+l210:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l199
+	JZ    l211
 	MOVL  (BX)(CX*4), DX
 
-l199:
+l211:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	XORL  BX, BX
 
-l200:
+l212:
 	VMOVUPS   (DX)(BX*1), Z0
 	VMULPS    Z0, Z0, Z1
 	VPERMILPS $0xb1, Z1, Z2
@@ -3748,10 +3885,10 @@ l200:
 	VMOVUPS   Z0, (DX)(BX*1)
 	ADDQ      $0x00000040, BX
 	CMPQ      BX, 128(AX)
-	JB        l200
+	JB        l212
 	ADDQ      $0x00000001, CX
 	CMPQ      CX, 120(AX)
-	JB        l198
+	JB        l210
 	VZEROUPPER
 	RET
 
@@ -3762,7 +3899,7 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l201:
+l213:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -3770,40 +3907,40 @@ l201:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l202
+	JZ      l214
 	MOVL    (DI)(BX*4), SI
 
-l202:
+l214:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l203
+	JZ    l215
 	MOVL  (DI)(DX*4), BX
 
-l203:
+l215:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l204
+	JZ    l216
 	MOVL  (R8)(DX*4), DI
 
-l204:
+l216:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-l205:
+l217:
 	PREFETCHT0    (SI)(R8*1)
 	VMOVUPS       (BX)(R8*1), Z1
 	VFMADD231PS   (DI)(R8*1), Z1, Z0
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l205
+	JB            l217
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -3816,7 +3953,7 @@ l205:
 	ADDQ          $0x00000004, CX
 	ADDQ          $0x00000001, DX
 	CMPQ          DX, 120(AX)
-	JB            l201
+	JB            l213
 	VZEROUPPER
 	RET
 
@@ -3827,7 +3964,7 @@ TEXT ·l1AVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l206:
+l218:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -3835,34 +3972,34 @@ l206:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l207
+	JZ      l219
 	MOVL    (DI)(BX*4), SI
 
-l207:
+l219:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l208
+	JZ    l220
 	MOVL  (DI)(DX*4), BX
 
-l208:
+l220:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l209
+	JZ    l221
 	MOVL  (R8)(DX*4), DI
 
-l209:
+l221:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-l210:
+l222:
 	PREFETCHT0    (SI)(R8*1)
 	VMOVUPS       (BX)(R8*1), Z1
 	VSUBPS        (DI)(R8*1), Z1, Z1
@@ -3870,7 +4007,7 @@ l210:
 	VSUBPS        Z1, Z0, Z0
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l210
+	JB            l222
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -3883,7 +4020,7 @@ l210:
 	ADDQ          $0x00000004, CX
 	ADDQ          $0x00000001, DX
 	CMPQ          DX, 120(AX)
-	JB            l206
+	JB            l218
 	VZEROUPPER
 	RET
 
@@ -3894,7 +4031,7 @@ TEXT ·squaredL2AVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l211:
+l223:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -3902,41 +4039,41 @@ l211:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l212
+	JZ      l224
 	MOVL    (DI)(BX*4), SI
 
-l212:
+l224:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l213
+	JZ    l225
 	MOVL  (DI)(DX*4), BX
 
-l213:
+l225:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l214
+	JZ    l226
 	MOVL  (R8)(DX*4), DI
 
-l214:
+l226:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-l215:
+l227:
 	PREFETCHT0    (SI)(R8*1)
 	VMOVUPS       (BX)(R8*1), Z1
 	VSUBPS        (DI)(R8*1), Z1, Z1
 	VFNMADD231PS  Z1, Z1, Z0
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l215
+	JB            l227
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -3949,7 +4086,7 @@ l215:
 	ADDQ          $0x00000004, CX
 	ADDQ          $0x00000001, DX
 	CMPQ          DX, 120(AX)
-	JB            l211
+	JB            l223
 	VZEROUPPER
 	RET
 
@@ -3961,7 +4098,7 @@ TEXT ·translatedL1AVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l216:
+l228:
 	MOVQ    136(AX), SI
 	ADDQ    BX, SI
 	CMPQ    SI, 120(AX)
@@ -3969,64 +4106,64 @@ l216:
 	MOVQ    SI, DI
 	MOVQ    8(AX), R8
 	TESTQ   R8, R8
-	JZ      l217
+	JZ      l229
 	MOVL    (R8)(SI*4), DI
 
-l217:
+l229:
 	IMULQ 16(AX), DI
 	ADDQ  (AX), DI
 	MOVQ  SI, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l218
+	JZ    l230
 	MOVL  (R9)(SI*4), R8
 
-l218:
+l230:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  SI, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l219
+	JZ    l231
 	MOVL  (R10)(SI*4), R9
 
-l219:
+l231:
 	IMULQ 88(AX), R9
 	ADDQ  72(AX), R9
 	MOVQ  BX, SI
 	MOVQ  8(AX), R10
 	TESTQ R10, R10
-	JZ    l220
+	JZ    l232
 	MOVL  (R10)(BX*4), SI
 
-l220:
+l232:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, R10
 	MOVQ  32(AX), R11
 	TESTQ R11, R11
-	JZ    l221
+	JZ    l233
 	MOVL  (R11)(BX*4), R10
 
-l221:
+l233:
 	IMULQ 40(AX), R10
 	ADDQ  24(AX), R10
 	MOVQ  BX, R11
 	MOVQ  56(AX), R12
 	TESTQ R12, R12
-	JZ    l222
+	JZ    l234
 	MOVL  (R12)(BX*4), R11
 
-l222:
+l234:
 	IMULQ 64(AX), R11
 	ADDQ  48(AX), R11
 	MOVQ  BX, R12
 	MOVQ  80(AX), R13
 	TESTQ R13, R13
-	JZ    l223
+	JZ    l235
 	MOVL  (R13)(BX*4), R12
 
-l223:
+l235:
 	IMULQ        88(AX), R12
 	ADDQ         72(AX), R12
 	VBROADCASTSS (CX), Z0
@@ -4034,7 +4171,7 @@ l223:
 	VXORPS       Z2, Z2, Z2
 	XORL         R13, R13
 
-l224:
+l236:
 	PREFETCHT0    (DI)(R13*1)
 	PREFETCHT0    (R8)(R13*1)
 	PREFETCHT0    (R9)(R13*1)
@@ -4048,7 +4185,7 @@ l224:
 	VSUBPS        Z3, Z2, Z2
 	ADDQ          $0x00000040, R13
 	CMPQ          R13, 128(AX)
-	JB            l224
+	JB            l236
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4071,7 +4208,7 @@ l224:
 	ADDQ          $0x00000008, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l216
+	JB            l228
 	VZEROUPPER
 	RET
 
@@ -4083,7 +4220,7 @@ TEXT ·translatedSquaredL2AVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l225:
+l237:
 	MOVQ    136(AX), SI
 	ADDQ    BX, SI
 	CMPQ    SI, 120(AX)
@@ -4091,64 +4228,64 @@ l225:
 	MOVQ    SI, DI
 	MOVQ    8(AX), R8
 	TESTQ   R8, R8
-	JZ      l226
+	JZ      l238
 	MOVL    (R8)(SI*4), DI
 
-l226:
+l238:
 	IMULQ 16(AX), DI
 	ADDQ  (AX), DI
 	MOVQ  SI, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l227
+	JZ    l239
 	MOVL  (R9)(SI*4), R8
 
-l227:
+l239:
 	IMULQ 64(AX), R8
 	ADDQ  48(AX), R8
 	MOVQ  SI, R9
 	MOVQ  80(AX), R10
 	TESTQ R10, R10
-	JZ    l228
+	JZ    l240
 	MOVL  (R10)(SI*4), R9
 
-l228:
+l240:
 	IMULQ 88(AX), R9
 	ADDQ  72(AX), R9
 	MOVQ  BX, SI
 	MOVQ  8(AX), R10
 	TESTQ R10, R10
-	JZ    l229
+	JZ    l241
 	MOVL  (R10)(BX*4), SI
 
-l229:
+l241:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, R10
 	MOVQ  32(AX), R11
 	TESTQ R11, R11
-	JZ    l230
+	JZ    l242
 	MOVL  (R11)(BX*4), R10
 
-l230:
+l242:
 	IMULQ 40(AX), R10
 	ADDQ  24(AX), R10
 	MOVQ  BX, R11
 	MOVQ  56(AX), R12
 	TESTQ R12, R12
-	JZ    l231
+	JZ    l243
 	MOVL  (R12)(BX*4), R11
 
-l231:
+l243:
 	IMULQ 64(AX), R11
 	ADDQ  48(AX), R11
 	MOVQ  BX, R12
 	MOVQ  80(AX), R13
 	TESTQ R13, R13
-	JZ    l232
+	JZ    l244
 	MOVL  (R13)(BX*4), R12
 
-l232:
+l244:
 	IMULQ        88(AX), R12
 	ADDQ         72(AX), R12
 	VBROADCASTSS (CX), Z0
@@ -4156,7 +4293,7 @@ l232:
 	VXORPS       Z2, Z2, Z2
 	XORL         R13, R13
 
-l233:
+l245:
 	PREFETCHT0    (DI)(R13*1)
 	PREFETCHT0    (R8)(R13*1)
 	PREFETCHT0    (R9)(R13*1)
@@ -4168,7 +4305,7 @@ l233:
 	VFNMADD231PS  Z3, Z3, Z2
 	ADDQ          $0x00000040, R13
 	CMPQ          R13, 128(AX)
-	JB            l233
+	JB            l245
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4191,7 +4328,7 @@ l233:
 	ADDQ          $0x00000008, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l225
+	JB            l237
 	VZEROUPPER
 	RET
 
@@ -4202,7 +4339,7 @@ TEXT ·modulusAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l234:
+l246:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -4210,34 +4347,34 @@ l234:
 	MOVQ    BX, SI
 	MOVQ    32(AX), DI
 	TESTQ   DI, DI
-	JZ      l235
+	JZ      l247
 	MOVL    (DI)(BX*4), SI
 
-l235:
+l247:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  DX, BX
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l236
+	JZ    l248
 	MOVL  (DI)(DX*4), BX
 
-l236:
+l248:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l237
+	JZ    l249
 	MOVL  (R8)(DX*4), DI
 
-l237:
+l249:
 	IMULQ  40(AX), DI
 	ADDQ   24(AX), DI
 	VXORPS Z0, Z0, Z0
 	XORL   R8, R8
 
-l238:
+l250:
 	PREFETCHT0    (SI)(R8*1)
 	VMOVUPS       (BX)(R8*1), Z1
 	VSUBPS        (DI)(R8*1), Z1, Z1
@@ -4248,7 +4385,7 @@ l238:
 	VFNMADD231PS  lanes3f0000003f000000<>+0(SB), Z1, Z0
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l238
+	JB            l250
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VADDPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -4261,146 +4398,13 @@ l238:
 	ADDQ          $0x00000004, CX
 	ADDQ          $0x00000001, DX
 	CMPQ          DX, 120(AX)
-	JB            l234
+	JB            l246
 	VZEROUPPER
 	RET
 
 // func dotSlopeAVX512(args *byte)
 // Requires: AVX, AVX512F
 TEXT ·dotSlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	XORL DX, DX
-
-l239:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l240
-	MOVL  (SI)(DX*4), BX
-
-l240:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, SI
-	MOVQ  32(AX), DI
-	TESTQ DI, DI
-	JZ    l241
-	MOVL  (DI)(DX*4), SI
-
-l241:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	MOVQ  DX, DI
-	MOVQ  56(AX), R8
-	TESTQ R8, R8
-	JZ    l242
-	MOVL  (R8)(DX*4), DI
-
-l242:
-	IMULQ 64(AX), DI
-	ADDQ  48(AX), DI
-	MOVQ  DX, R8
-	MOVQ  80(AX), R9
-	TESTQ R9, R9
-	JZ    l243
-	MOVL  (R9)(DX*4), R8
-
-l243:
-	IMULQ        88(AX), R8
-	ADDQ         72(AX), R8
-	VBROADCASTSS (CX), Z0
-	XORL         R9, R9
-
-l244:
-	VMOVUPS     (BX)(R9*1), Z1
-	VFMADD231PS (R8)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (BX)(R9*1)
-	VMOVUPS     (SI)(R9*1), Z1
-	VFMADD231PS (DI)(R9*1), Z0, Z1
-	VMOVUPS     Z1, (SI)(R9*1)
-	ADDQ        $0x00000040, R9
-	CMPQ        R9, 128(AX)
-	JB          l244
-	ADDQ        104(AX), CX
-	ADDQ        $0x00000001, DX
-	CMPQ        DX, 120(AX)
-	JB          l239
-	VZEROUPPER
-	RET
-
-// func l1SlopeAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·l1SlopeAVX512(SB), NOSPLIT, $0-8
-	MOVQ args+0(FP), AX
-	MOVQ 96(AX), CX
-	XORL DX, DX
-
-l245:
-	MOVQ  DX, BX
-	MOVQ  8(AX), SI
-	TESTQ SI, SI
-	JZ    l246
-	MOVL  (SI)(DX*4), BX
-
-l246:
-	IMULQ 16(AX), BX
-	ADDQ  (AX), BX
-	MOVQ  DX, SI
-	MOVQ  32(AX), DI
-	TESTQ DI, DI
-	JZ    l247
-	MOVL  (DI)(DX*4), SI
-
-l247:
-	IMULQ 40(AX), SI
-	ADDQ  24(AX), SI
-	MOVQ  DX, DI
-	MOVQ  56(AX), R8
-	TESTQ R8, R8
-	JZ    l248
-	MOVL  (R8)(DX*4), DI
-
-l248:
-	IMULQ 64(AX), DI
-	ADDQ  48(AX), DI
-	MOVQ  DX, R8
-	MOVQ  80(AX), R9
-	TESTQ R9, R9
-	JZ    l249
-	MOVL  (R9)(DX*4), R8
-
-l249:
-	IMULQ        88(AX), R8
-	ADDQ         72(AX), R8
-	VBROADCASTSS (CX), Z0
-	XORL         R9, R9
-
-l250:
-	VMOVUPS   (DI)(R9*1), Z1
-	VSUBPS    (R8)(R9*1), Z1, Z1
-	VANDPS    lanes8000000080000000<>+0(SB), Z1, Z2
-	VXORPS    Z2, Z0, Z2
-	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z1, K1
-	VMOVUPS.Z Z2, K1, Z1
-	VMOVUPS   (BX)(R9*1), Z2
-	VSUBPS    Z1, Z2, Z2
-	VMOVUPS   Z2, (BX)(R9*1)
-	VADDPS    (SI)(R9*1), Z1, Z1
-	VMOVUPS   Z1, (SI)(R9*1)
-	ADDQ      $0x00000040, R9
-	CMPQ      R9, 128(AX)
-	JB        l250
-	ADDQ      104(AX), CX
-	ADDQ      $0x00000001, DX
-	CMPQ      DX, 120(AX)
-	JB        l245
-	VZEROUPPER
-	RET
-
-// func squaredL2SlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·squaredL2SlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -4446,28 +4450,25 @@ l255:
 	XORL         R9, R9
 
 l256:
-	VMOVUPS (DI)(R9*1), Z1
-	VSUBPS  (R8)(R9*1), Z1, Z1
-	VADDPS  Z1, Z1, Z1
-	VMULPS  Z0, Z1, Z1
-	VMOVUPS (BX)(R9*1), Z2
-	VSUBPS  Z1, Z2, Z2
-	VMOVUPS Z2, (BX)(R9*1)
-	VADDPS  (SI)(R9*1), Z1, Z1
-	VMOVUPS Z1, (SI)(R9*1)
-	ADDQ    $0x00000040, R9
-	CMPQ    R9, 128(AX)
-	JB      l256
-	ADDQ    104(AX), CX
-	ADDQ    $0x00000001, DX
-	CMPQ    DX, 120(AX)
-	JB      l251
+	VMOVUPS     (BX)(R9*1), Z1
+	VFMADD231PS (R8)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (BX)(R9*1)
+	VMOVUPS     (SI)(R9*1), Z1
+	VFMADD231PS (DI)(R9*1), Z0, Z1
+	VMOVUPS     Z1, (SI)(R9*1)
+	ADDQ        $0x00000040, R9
+	CMPQ        R9, 128(AX)
+	JB          l256
+	ADDQ        104(AX), CX
+	ADDQ        $0x00000001, DX
+	CMPQ        DX, 120(AX)
+	JB          l251
 	VZEROUPPER
 	RET
 
-// func modulusSlopeAVX512(args *byte)
-// Requires: AVX, AVX512F
-TEXT ·modulusSlopeAVX512(SB), NOSPLIT, $0-8
+// func l1SlopeAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·l1SlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -4513,33 +4514,30 @@ l261:
 	XORL         R9, R9
 
 l262:
-	VMOVUPS    (DI)(R9*1), Z1
-	VSUBPS     (R8)(R9*1), Z1, Z1
-	VMULPS     Z0, Z1, Z2
-	VMULPS     Z1, Z1, Z1
-	VPERMILPS  $0xb1, Z1, Z3
-	VADDPS     Z3, Z1, Z1
-	VADDPS     lanes0da242600da24260<>+0(SB), Z1, Z1
-	VRSQRT14PS Z1, Z1
-	VMULPS     Z1, Z2, Z1
-	VMOVUPS    (BX)(R9*1), Z2
-	VSUBPS     Z1, Z2, Z2
-	VMOVUPS    Z2, (BX)(R9*1)
-	VADDPS     (SI)(R9*1), Z1, Z1
-	VMOVUPS    Z1, (SI)(R9*1)
-	ADDQ       $0x00000040, R9
-	CMPQ       R9, 128(AX)
-	JB         l262
-	ADDQ       104(AX), CX
-	ADDQ       $0x00000001, DX
-	CMPQ       DX, 120(AX)
-	JB         l257
+	VMOVUPS   (DI)(R9*1), Z1
+	VSUBPS    (R8)(R9*1), Z1, Z1
+	VANDPS    lanes8000000080000000<>+0(SB), Z1, Z2
+	VXORPS    Z2, Z0, Z2
+	VCMPPS    $0x04, lanes0000000000000000<>+0(SB), Z1, K1
+	VMOVUPS.Z Z2, K1, Z1
+	VMOVUPS   (BX)(R9*1), Z2
+	VSUBPS    Z1, Z2, Z2
+	VMOVUPS   Z2, (BX)(R9*1)
+	VADDPS    (SI)(R9*1), Z1, Z1
+	VMOVUPS   Z1, (SI)(R9*1)
+	ADDQ      $0x00000040, R9
+	CMPQ      R9, 128(AX)
+	JB        l262
+	ADDQ      104(AX), CX
+	ADDQ      $0x00000001, DX
+	CMPQ      DX, 120(AX)
+	JB        l257
 	VZEROUPPER
 	RET
 
-// func cubeSlopeAVX512(args *byte)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·cubeSlopeAVX512(SB), NOSPLIT, $0-8
+// func squaredL2SlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·squaredL2SlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	MOVQ 96(AX), CX
 	XORL DX, DX
@@ -4561,12 +4559,151 @@ l264:
 	MOVL  (DI)(DX*4), SI
 
 l265:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l266
+	MOVL  (R8)(DX*4), DI
+
+l266:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l267
+	MOVL  (R9)(DX*4), R8
+
+l267:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l268:
+	VMOVUPS (DI)(R9*1), Z1
+	VSUBPS  (R8)(R9*1), Z1, Z1
+	VADDPS  Z1, Z1, Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS (BX)(R9*1), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, (BX)(R9*1)
+	VADDPS  (SI)(R9*1), Z1, Z1
+	VMOVUPS Z1, (SI)(R9*1)
+	ADDQ    $0x00000040, R9
+	CMPQ    R9, 128(AX)
+	JB      l268
+	ADDQ    104(AX), CX
+	ADDQ    $0x00000001, DX
+	CMPQ    DX, 120(AX)
+	JB      l263
+	VZEROUPPER
+	RET
+
+// func modulusSlopeAVX512(args *byte)
+// Requires: AVX, AVX512F
+TEXT ·modulusSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l269:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l270
+	MOVL  (SI)(DX*4), BX
+
+l270:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l271
+	MOVL  (DI)(DX*4), SI
+
+l271:
+	IMULQ 40(AX), SI
+	ADDQ  24(AX), SI
+	MOVQ  DX, DI
+	MOVQ  56(AX), R8
+	TESTQ R8, R8
+	JZ    l272
+	MOVL  (R8)(DX*4), DI
+
+l272:
+	IMULQ 64(AX), DI
+	ADDQ  48(AX), DI
+	MOVQ  DX, R8
+	MOVQ  80(AX), R9
+	TESTQ R9, R9
+	JZ    l273
+	MOVL  (R9)(DX*4), R8
+
+l273:
+	IMULQ        88(AX), R8
+	ADDQ         72(AX), R8
+	VBROADCASTSS (CX), Z0
+	XORL         R9, R9
+
+l274:
+	VMOVUPS    (DI)(R9*1), Z1
+	VSUBPS     (R8)(R9*1), Z1, Z1
+	VMULPS     Z0, Z1, Z2
+	VMULPS     Z1, Z1, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z1
+	VADDPS     lanes0da242600da24260<>+0(SB), Z1, Z1
+	VRSQRT14PS Z1, Z1
+	VMULPS     Z1, Z2, Z1
+	VMOVUPS    (BX)(R9*1), Z2
+	VSUBPS     Z1, Z2, Z2
+	VMOVUPS    Z2, (BX)(R9*1)
+	VADDPS     (SI)(R9*1), Z1, Z1
+	VMOVUPS    Z1, (SI)(R9*1)
+	ADDQ       $0x00000040, R9
+	CMPQ       R9, 128(AX)
+	JB         l274
+	ADDQ       104(AX), CX
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, 120(AX)
+	JB         l269
+	VZEROUPPER
+	RET
+
+// func cubeSlopeAVX512(args *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·cubeSlopeAVX512(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), AX
+	MOVQ 96(AX), CX
+	XORL DX, DX
+
+l275:
+	MOVQ  DX, BX
+	MOVQ  8(AX), SI
+	TESTQ SI, SI
+	JZ    l276
+	MOVL  (SI)(DX*4), BX
+
+l276:
+	IMULQ 16(AX), BX
+	ADDQ  (AX), BX
+	MOVQ  DX, SI
+	MOVQ  32(AX), DI
+	TESTQ DI, DI
+	JZ    l277
+	MOVL  (DI)(DX*4), SI
+
+l277:
 	IMULQ        40(AX), SI
 	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Z0
 	XORL         DI, DI
 
-l266:
+l278:
 	VMOVUPS     (SI)(DI*1), Z1
 	VANDPS      lanes7fffffff7fffffff<>+0(SB), Z1, Z2
 	VMULPS      Z1, Z2, Z1
@@ -4575,11 +4712,11 @@ l266:
 	VMOVUPS     Z2, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, 128(AX)
-	JB          l266
+	JB          l278
 	ADDQ        104(AX), CX
 	ADDQ        $0x00000001, DX
 	CMPQ        DX, 120(AX)
-	JB          l263
+	JB          l275
 	VZEROUPPER
 	RET
 
@@ -4590,29 +4727,29 @@ TEXT ·complexCubeSlopeAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l267:
+l279:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l268
+	JZ    l280
 	MOVL  (SI)(DX*4), BX
 
-l268:
+l280:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l269
+	JZ    l281
 	MOVL  (DI)(DX*4), SI
 
-l269:
+l281:
 	IMULQ        40(AX), SI
 	ADDQ         24(AX), SI
 	VBROADCASTSS (CX), Z0
 	XORL         DI, DI
 
-l270:
+l282:
 	VMOVUPS     (SI)(DI*1), Z1
 	VMULPS      Z1, Z1, Z2
 	VPERMILPS   $0xb1, Z2, Z3
@@ -4625,11 +4762,11 @@ l270:
 	VMOVUPS     Z2, (BX)(DI*1)
 	ADDQ        $0x00000040, DI
 	CMPQ        DI, 128(AX)
-	JB          l270
+	JB          l282
 	ADDQ        104(AX), CX
 	ADDQ        $0x00000001, DX
 	CMPQ        DX, 120(AX)
-	JB          l267
+	JB          l279
 	VZEROUPPER
 	RET
 
@@ -4639,19 +4776,19 @@ TEXT ·negatedRootAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l271:
+l283:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l272
+	JZ    l284
 	MOVL  (BX)(CX*4), DX
 
-l272:
+l284:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	XORL  BX, BX
 
-l273:
+l285:
 	VMOVUPS (DX)(BX*1), Z0
 	VANDPS  lanes7fffffff7fffffff<>+0(SB), Z0, Z0
 	VSQRTPS Z0, Z0
@@ -4659,10 +4796,10 @@ l273:
 	VMOVUPS Z0, (DX)(BX*1)
 	ADDQ    $0x00000040, BX
 	CMPQ    BX, 128(AX)
-	JB      l273
+	JB      l285
 	ADDQ    $0x00000001, CX
 	CMPQ    CX, 120(AX)
-	JB      l271
+	JB      l283
 	VZEROUPPER
 	RET
 
@@ -4672,28 +4809,28 @@ TEXT ·throughRootAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l274:
+l286:
 	MOVQ  CX, DX
 	MOVQ  8(AX), BX
 	TESTQ BX, BX
-	JZ    l275
+	JZ    l287
 	MOVL  (BX)(CX*4), DX
 
-l275:
+l287:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, BX
 	MOVQ  32(AX), SI
 	TESTQ SI, SI
-	JZ    l276
+	JZ    l288
 	MOVL  (SI)(CX*4), BX
 
-l276:
+l288:
 	IMULQ 40(AX), BX
 	ADDQ  24(AX), BX
 	XORL  SI, SI
 
-l277:
+l289:
 	VMOVUPS   (BX)(SI*1), Z0
 	VMOVUPS   (DX)(SI*1), Z1
 	VMULPS    lanesbf000000bf000000<>+0(SB), Z1, Z1
@@ -4703,10 +4840,10 @@ l277:
 	VMOVUPS   Z0, (DX)(SI*1)
 	ADDQ      $0x00000040, SI
 	CMPQ      SI, 128(AX)
-	JB        l277
+	JB        l289
 	ADDQ      $0x00000001, CX
 	CMPQ      CX, 120(AX)
-	JB        l274
+	JB        l286
 	VZEROUPPER
 	RET
 
@@ -4717,25 +4854,25 @@ TEXT ·maxAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), CX
 	XORL DX, DX
 
-l278:
+l290:
 	MOVQ  DX, BX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l279
+	JZ    l291
 	MOVL  (SI)(DX*4), BX
 
-l279:
+l291:
 	IMULQ   16(AX), BX
 	ADDQ    (AX), BX
 	VMOVUPS lanesff7fffffff7fffff<>+0(SB), Z0
 	XORL    SI, SI
 
-l280:
+l292:
 	VMOVUPS       (BX)(SI*1), Z1
 	VMAXPS        Z0, Z1, Z0
 	ADDQ          $0x00000040, SI
 	CMPQ          SI, 128(AX)
-	JB            l280
+	JB            l292
 	VEXTRACTF32X8 $0x01, Z0, Y1
 	VMAXPS        Y1, Y0, Y1
 	VEXTRACTF128  $0x01, Y1, X0
@@ -4748,7 +4885,7 @@ l280:
 	ADDQ          $0x00000004, CX
 	ADDQ          $0x00000001, DX
 	CMPQ          DX, 120(AX)
-	JB            l278
+	JB            l290
 	VZEROUPPER
 	RET
 
@@ -4760,14 +4897,14 @@ TEXT ·hingeAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l281:
+l293:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l282
+	JZ    l294
 	MOVL  (DI)(BX*4), SI
 
-l282:
+l294:
 	IMULQ        16(AX), SI
 	ADDQ         (AX), SI
 	VBROADCASTSS (CX), Z0
@@ -4775,7 +4912,7 @@ l282:
 	VXORPS       Z2, Z2, Z2
 	XORL         DI, DI
 
-l283:
+l295:
 	VADDPS        (SI)(DI*1), Z0, Z3
 	VCMPPS        $0x1e, lanes0000000000000000<>+0(SB), Z3, K1
 	VMOVUPS.Z     lanes3f8000003f800000<>+0(SB), K1, Z4
@@ -4786,7 +4923,7 @@ l283:
 	VADDPS        Z4, Z2, Z2
 	ADDQ          $0x00000040, DI
 	CMPQ          DI, 128(AX)
-	JB            l283
+	JB            l295
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4809,7 +4946,7 @@ l283:
 	ADDQ          $0x00000008, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l281
+	JB            l293
 	VZEROUPPER
 	RET
 
@@ -4821,23 +4958,23 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l284:
+l296:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l285
+	JZ    l297
 	MOVL  (DI)(BX*4), SI
 
-l285:
+l297:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l286
+	JZ    l298
 	MOVL  (R8)(BX*4), DI
 
-l286:
+l298:
 	IMULQ        40(AX), DI
 	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Z0
@@ -4845,7 +4982,7 @@ l286:
 	VXORPS       Z2, Z2, Z2
 	XORL         R8, R8
 
-l287:
+l299:
 	VMOVUPS       (DI)(R8*1), Z3
 	VSUBPS        Z0, Z3, Z3
 	VMULPS        Z1, Z3, Z3
@@ -4869,7 +5006,7 @@ l287:
 	VADDPS        Z3, Z2, Z2
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l287
+	JB            l299
 	VEXTRACTF32X8 $0x01, Z2, Y0
 	VADDPS        Y0, Y2, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4883,7 +5020,7 @@ l287:
 	ADDQ          $0x00000004, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l284
+	JB            l296
 	VZEROUPPER
 	RET
 
@@ -4895,23 +5032,23 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l288:
+l300:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l289
+	JZ    l301
 	MOVL  (DI)(BX*4), SI
 
-l289:
+l301:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l290
+	JZ    l302
 	MOVL  (R8)(BX*4), DI
 
-l290:
+l302:
 	IMULQ        40(AX), DI
 	ADDQ         24(AX), DI
 	VBROADCASTSS (CX), Z0
@@ -4919,7 +5056,7 @@ l290:
 	VXORPS       Z2, Z2, Z2
 	XORL         R8, R8
 
-l291:
+l303:
 	VADDPS        (SI)(R8*1), Z0, Z3
 	VMULPS        (DI)(R8*1), Z1, Z4
 	VANDPS        lanes7fffffff7fffffff<>+0(SB), Z3, Z5
@@ -4963,7 +5100,7 @@ l291:
 	VMOVUPS       Z3, (SI)(R8*1)
 	ADDQ          $0x00000040, R8
 	CMPQ          R8, 128(AX)
-	JB            l291
+	JB            l303
 	VEXTRACTF32X8 $0x01, Z2, Y0
 	VADDPS        Y0, Y2, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -4977,7 +5114,7 @@ l291:
 	ADDQ          $0x00000004, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l288
+	JB            l300
 	VZEROUPPER
 	RET
 
@@ -4988,7 +5125,7 @@ TEXT ·adagradAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l292:
+l304:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -4996,53 +5133,53 @@ l292:
 	MOVQ    BX, SI
 	MOVQ    8(AX), DI
 	TESTQ   DI, DI
-	JZ      l293
+	JZ      l305
 	MOVL    (DI)(BX*4), SI
 
-l293:
+l305:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l294
+	JZ    l306
 	MOVL  (R8)(BX*4), DI
 
-l294:
+l306:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  DX, BX
 	MOVQ  8(AX), R8
 	TESTQ R8, R8
-	JZ    l295
+	JZ    l307
 	MOVL  (R8)(DX*4), BX
 
-l295:
+l307:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, R8
 	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l296
+	JZ    l308
 	MOVL  (R9)(DX*4), R8
 
-l296:
+l308:
 	IMULQ 40(AX), R8
 	ADDQ  24(AX), R8
 	MOVQ  DX, R9
 	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l297
+	JZ    l309
 	MOVL  (R10)(DX*4), R9
 
-l297:
+l309:
 	IMULQ        64(AX), R9
 	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
 	VBROADCASTSS 4(CX), Z1
 	XORL         R10, R10
 
-l298:
+l310:
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   (DI)(R10*1)
 	VMOVUPS      (R8)(R10*1), Z2
@@ -5057,11 +5194,11 @@ l298:
 	VMOVUPS      Z4, (BX)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, 128(AX)
-	JB           l298
+	JB           l310
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l292
+	JB           l304
 	VZEROUPPER
 	RET
 
@@ -5072,7 +5209,7 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), CX
 	XORL DX, DX
 
-l299:
+l311:
 	MOVQ    136(AX), BX
 	ADDQ    DX, BX
 	CMPQ    BX, 120(AX)
@@ -5080,46 +5217,46 @@ l299:
 	MOVQ    BX, SI
 	MOVQ    8(AX), DI
 	TESTQ   DI, DI
-	JZ      l300
+	JZ      l312
 	MOVL    (DI)(BX*4), SI
 
-l300:
+l312:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l301
+	JZ    l313
 	MOVL  (R8)(BX*4), DI
 
-l301:
+l313:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	MOVQ  DX, BX
 	MOVQ  8(AX), R8
 	TESTQ R8, R8
-	JZ    l302
+	JZ    l314
 	MOVL  (R8)(DX*4), BX
 
-l302:
+l314:
 	IMULQ 16(AX), BX
 	ADDQ  (AX), BX
 	MOVQ  DX, R8
 	MOVQ  32(AX), R9
 	TESTQ R9, R9
-	JZ    l303
+	JZ    l315
 	MOVL  (R9)(DX*4), R8
 
-l303:
+l315:
 	IMULQ 40(AX), R8
 	ADDQ  24(AX), R8
 	MOVQ  DX, R9
 	MOVQ  56(AX), R10
 	TESTQ R10, R10
-	JZ    l304
+	JZ    l316
 	MOVL  (R10)(DX*4), R9
 
-l304:
+l316:
 	IMULQ        64(AX), R9
 	ADDQ         48(AX), R9
 	VBROADCASTSS (CX), Z0
@@ -5128,7 +5265,7 @@ l304:
 	VBROADCASTSS 12(CX), Z3
 	XORL         R10, R10
 
-l305:
+l317:
 	PREFETCHT0   (SI)(R10*1)
 	PREFETCHT0   (DI)(R10*1)
 	VMOVUPS      (R8)(R10*1), Z4
@@ -5153,11 +5290,11 @@ l305:
 	VMOVUPS      Z4, (BX)(R10*1)
 	ADDQ         $0x00000040, R10
 	CMPQ         R10, 128(AX)
-	JB           l305
+	JB           l317
 	ADDQ         104(AX), CX
 	ADDQ         $0x00000001, DX
 	CMPQ         DX, 120(AX)
-	JB           l299
+	JB           l311
 	VZEROUPPER
 	RET
 
@@ -5167,7 +5304,7 @@ TEXT ·extendAVX512(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), AX
 	XORL CX, CX
 
-l306:
+l318:
 	MOVQ    136(AX), DX
 	ADDQ    CX, DX
 	CMPQ    DX, 120(AX)
@@ -5175,42 +5312,42 @@ l306:
 	MOVQ    DX, BX
 	MOVQ    56(AX), SI
 	TESTQ   SI, SI
-	JZ      l307
+	JZ      l319
 	MOVL    (SI)(DX*4), BX
 
-l307:
+l319:
 	IMULQ 64(AX), BX
 	ADDQ  48(AX), BX
 	MOVQ  CX, DX
 	MOVQ  8(AX), SI
 	TESTQ SI, SI
-	JZ    l308
+	JZ    l320
 	MOVL  (SI)(CX*4), DX
 
-l308:
+l320:
 	IMULQ 16(AX), DX
 	ADDQ  (AX), DX
 	MOVQ  CX, SI
 	MOVQ  32(AX), DI
 	TESTQ DI, DI
-	JZ    l309
+	JZ    l321
 	MOVL  (DI)(CX*4), SI
 
-l309:
+l321:
 	IMULQ 40(AX), SI
 	ADDQ  24(AX), SI
 	MOVQ  CX, DI
 	MOVQ  56(AX), R8
 	TESTQ R8, R8
-	JZ    l310
+	JZ    l322
 	MOVL  (R8)(CX*4), DI
 
-l310:
+l322:
 	IMULQ 64(AX), DI
 	ADDQ  48(AX), DI
 	XORL  R8, R8
 
-l311:
+l323:
 	PREFETCHT0 (BX)(R8*1)
 	VMOVUPS    (DI)(R8*1), Z0
 	VMINPS     (DX)(R8*1), Z0, Z1
@@ -5219,10 +5356,10 @@ l311:
 	VMOVUPS    Z0, (SI)(R8*1)
 	ADDQ       $0x00000040, R8
 	CMPQ       R8, 128(AX)
-	JB         l311
+	JB         l323
 	ADDQ       $0x00000001, CX
 	CMPQ       CX, 120(AX)
-	JB         l306
+	JB         l318
 	VZEROUPPER
 	RET
 
@@ -5234,32 +5371,32 @@ TEXT ·quantizeAVX512(SB), NOSPLIT, $0-8
 	MOVQ 112(AX), DX
 	XORL BX, BX
 
-l312:
+l324:
 	MOVQ  BX, SI
 	MOVQ  8(AX), DI
 	TESTQ DI, DI
-	JZ    l313
+	JZ    l325
 	MOVL  (DI)(BX*4), SI
 
-l313:
+l325:
 	IMULQ 16(AX), SI
 	ADDQ  (AX), SI
 	MOVQ  BX, DI
 	MOVQ  32(AX), R8
 	TESTQ R8, R8
-	JZ    l314
+	JZ    l326
 	MOVL  (R8)(BX*4), DI
 
-l314:
+l326:
 	IMULQ 40(AX), DI
 	ADDQ  24(AX), DI
 	MOVQ  BX, R8
 	MOVQ  56(AX), R9
 	TESTQ R9, R9
-	JZ    l315
+	JZ    l327
 	MOVL  (R9)(BX*4), R8
 
-l315:
+l327:
 	IMULQ        64(AX), R8
 	ADDQ         48(AX), R8
 	VBROADCASTSS (CX), Z0
@@ -5267,7 +5404,7 @@ l315:
 	VXORPS       Z2, Z2, Z2
 	XORL         R9, R9
 
-l316:
+l328:
 	VMOVUPS       (DI)(R9*1), Z3
 	VSUBPS        (R8)(R9*1), Z3, Z3
 	VMULPS        Z0, Z3, Z3
@@ -5286,7 +5423,7 @@ l316:
 	VADDPS        Z3, Z2, Z2
 	ADDQ          $0x00000040, R9
 	CMPQ          R9, 128(AX)
-	JB            l316
+	JB            l328
 	VEXTRACTF32X8 $0x01, Z1, Y0
 	VADDPS        Y0, Y1, Y0
 	VEXTRACTF128  $0x01, Y0, X1
@@ -5309,7 +5446,7 @@ l316:
 	ADDQ          $0x00000008, DX
 	ADDQ          $0x00000001, BX
 	CMPQ          BX, 120(AX)
-	JB            l312
+	JB            l324
 	VZEROUPPER
 	RET
 
@@ -5346,7 +5483,7 @@ TEXT ·dotTileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l317
+	JZ      l329
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5378,7 +5515,7 @@ TEXT ·dotTileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l317:
+l329:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5390,7 +5527,7 @@ l317:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l318:
+l330:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -5429,7 +5566,7 @@ l318:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l318
+	JB           l330
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5486,7 +5623,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l319
+	JZ      l331
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5512,7 +5649,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l319:
+l331:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5524,7 +5661,7 @@ l319:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l320:
+l332:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -5556,7 +5693,7 @@ l320:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l320
+	JB           l332
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5601,7 +5738,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l321
+	JZ      l333
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5621,7 +5758,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l321:
+l333:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5633,7 +5770,7 @@ l321:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l322:
+l334:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -5658,7 +5795,7 @@ l322:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l322
+	JB           l334
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5689,7 +5826,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l323
+	JZ      l335
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -5703,7 +5840,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l323:
+l335:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5715,7 +5852,7 @@ l323:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l324:
+l336:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -5733,7 +5870,7 @@ l324:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l324
+	JB           l336
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -5782,7 +5919,7 @@ TEXT ·l1TileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l325
+	JZ      l337
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5814,7 +5951,7 @@ TEXT ·l1TileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l325:
+l337:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -5826,7 +5963,7 @@ l325:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l326:
+l338:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -5913,7 +6050,7 @@ l326:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l326
+	JB           l338
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -5970,7 +6107,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l327
+	JZ      l339
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -5996,7 +6133,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l327:
+l339:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6008,7 +6145,7 @@ l327:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l328:
+l340:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -6076,7 +6213,7 @@ l328:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l328
+	JB           l340
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6121,7 +6258,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l329
+	JZ      l341
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6141,7 +6278,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l329:
+l341:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6153,7 +6290,7 @@ l329:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l330:
+l342:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -6202,7 +6339,7 @@ l330:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l330
+	JB           l342
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6233,7 +6370,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l331
+	JZ      l343
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -6247,7 +6384,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l331:
+l343:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6259,7 +6396,7 @@ l331:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l332:
+l344:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VSUBPS       Z6, Z7, Z7
@@ -6289,7 +6426,7 @@ l332:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l332
+	JB           l344
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -6338,7 +6475,7 @@ TEXT ·squaredL2TileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l333
+	JZ      l345
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6370,7 +6507,7 @@ TEXT ·squaredL2TileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l333:
+l345:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6382,7 +6519,7 @@ l333:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l334:
+l346:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -6445,7 +6582,7 @@ l334:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l334
+	JB           l346
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6502,7 +6639,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l335
+	JZ      l347
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6528,7 +6665,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l335:
+l347:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6540,7 +6677,7 @@ l335:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l336:
+l348:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS      128(R10), Z20
@@ -6590,7 +6727,7 @@ l336:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l336
+	JB           l348
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6635,7 +6772,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l337
+	JZ      l349
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6655,7 +6792,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l337:
+l349:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6667,7 +6804,7 @@ l337:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l338:
+l350:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VBROADCASTSS (DX)(R11*1), Z14
@@ -6704,7 +6841,7 @@ l338:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l338
+	JB           l350
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -6735,7 +6872,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l339
+	JZ      l351
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -6749,7 +6886,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l339:
+l351:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6761,7 +6898,7 @@ l339:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l340:
+l352:
 	VMOVUPS      (R10), Z6
 	VBROADCASTSS (DX)(R11*1), Z7
 	VSUBPS       Z6, Z7, Z7
@@ -6785,7 +6922,7 @@ l340:
 	ADDQ         $0x00000100, R10
 	ADDQ         $0x00000001, R12
 	CMPQ         R12, 112(AX)
-	JB           l340
+	JB           l352
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -6834,7 +6971,7 @@ TEXT ·modulusTileAVX512(SB), NOSPLIT, $0-8
 	VXORPS  Z23, Z23, Z23
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l341
+	JZ      l353
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -6866,7 +7003,7 @@ TEXT ·modulusTileAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS 128(DX)(CX*1), Z22
 	VMOVUPS 192(DX)(CX*1), Z23
 
-l341:
+l353:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -6878,7 +7015,7 @@ l341:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l342:
+l354:
 	VBROADCASTSS (DX)(R11*1), Z24
 	VBROADCASTSS 4(DX)(R11*1), Z25
 	VSUBPS       (R10), Z24, Z26
@@ -7040,7 +7177,7 @@ l342:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l342
+	JB           l354
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -7097,7 +7234,7 @@ below4:
 	VXORPS  Z17, Z17, Z17
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l343
+	JZ      l355
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -7123,7 +7260,7 @@ below4:
 	VMOVUPS 64(DX)(CX*1), Z16
 	VMOVUPS 128(DX)(CX*1), Z17
 
-l343:
+l355:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -7135,7 +7272,7 @@ l343:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l344:
+l356:
 	VBROADCASTSS (DX)(R11*1), Z18
 	VBROADCASTSS 4(DX)(R11*1), Z19
 	VSUBPS       (R10), Z18, Z20
@@ -7261,7 +7398,7 @@ l344:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l344
+	JB           l356
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -7306,7 +7443,7 @@ below3:
 	VXORPS  Z11, Z11, Z11
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l345
+	JZ      l357
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	VMOVUPS 64(DX)(CX*1), Z1
@@ -7326,7 +7463,7 @@ below3:
 	VMOVUPS (DX)(CX*1), Z10
 	VMOVUPS 64(DX)(CX*1), Z11
 
-l345:
+l357:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -7338,7 +7475,7 @@ l345:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l346:
+l358:
 	VBROADCASTSS (DX)(R11*1), Z12
 	VBROADCASTSS 4(DX)(R11*1), Z13
 	VSUBPS       (R10), Z12, Z14
@@ -7428,7 +7565,7 @@ l346:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l346
+	JB           l358
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	VMOVUPS      Z1, 64(DX)(CX*1)
@@ -7459,7 +7596,7 @@ below2:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    128(AX), DX
 	TESTQ   DX, DX
-	JZ      l347
+	JZ      l359
 	MOVQ    48(AX), DX
 	VMOVUPS (DX)(CX*1), Z0
 	MOVQ    56(AX), DX
@@ -7473,7 +7610,7 @@ below2:
 	MOVQ    88(AX), DX
 	VMOVUPS (DX)(CX*1), Z5
 
-l347:
+l359:
 	MOVQ (AX), DX
 	MOVQ 8(AX), BX
 	MOVQ 16(AX), SI
@@ -7485,7 +7622,7 @@ l347:
 	ADDQ CX, R10
 	XORL R12, R12
 
-l348:
+l360:
 	VBROADCASTSS (DX)(R11*1), Z6
 	VBROADCASTSS 4(DX)(R11*1), Z7
 	VSUBPS       (R10), Z6, Z6
@@ -7539,7 +7676,7 @@ l348:
 	ADDQ         $0x00000200, R10
 	ADDQ         $0x00000002, R12
 	CMPQ         R12, 112(AX)
-	JB           l348
+	JB           l360
 	MOVQ         48(AX), DX
 	VMOVUPS      Z0, (DX)(CX*1)
 	MOVQ         56(AX), DX
@@ -7568,7 +7705,7 @@ TEXT ·codeDistancesAVX512(SB), NOSPLIT, $0-8
 	MOVQ 96(AX), R9
 	XORL R10, R10
 
-l349:
+l361:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -7596,7 +7733,7 @@ l349:
 	MOVQ   R9, R11
 	XORL   R12, R12
 
-l350:
+l362:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -7658,7 +7795,7 @@ l350:
 	ADDQ         $0x00000100, R11
 	ADDQ         $0x00000008, R12
 	CMPQ         R12, 104(AX)
-	JB           l350
+	JB           l362
 	MOVQ         120(AX), R11
 	VBROADCASTSS (R11), Z24
 	VBROADCASTSS 4(R11), Z25
@@ -7738,7 +7875,7 @@ l350:
 	ADDQ         R11, R9
 	ADDQ         $0x00000080, R10
 	CMPQ         R10, 112(AX)
-	JB           l349
+	JB           l361
 	VZEROUPPER
 	RET
 
@@ -7754,7 +7891,7 @@ TEXT ·compareAVX512(SB), NOSPLIT, $0-8
 	MOVQ         24(AX), BX
 	XORL         SI, SI
 
-l351:
+l363:
 	VMOVUPS (CX), Z2
 	VCMPPS  $0x1e, Z1, Z2, K1
 	KMOVW   K1, (DX)(SI*1)
@@ -7763,7 +7900,7 @@ l351:
 	ADDQ    $0x00000040, CX
 	ADDQ    $0x00000002, SI
 	CMPQ    SI, 32(AX)
-	JB      l351
+	JB      l363
 	VZEROUPPER
 	RET
 
@@ -7782,7 +7919,7 @@ TEXT ·transposeAVX2(SB), NOSPLIT, $0-8
 	MOVQ 64(AX), R11
 	XORL R12, R12
 
-l352:
+l364:
 	VMOVUPS     (CX)(R12*1), X0
 	VINSERTF128 $0x01, (DI)(R12*1), Y0, Y0
 	VMOVUPS     (DX)(R12*1), X1
@@ -7806,7 +7943,7 @@ l352:
 	ADDQ        $0x00000400, R11
 	ADDQ        $0x00000010, R12
 	CMPQ        R12, 72(AX)
-	JB          l352
+	JB          l364
 	VZEROUPPER
 	RET
 

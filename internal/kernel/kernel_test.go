@@ -89,6 +89,7 @@ func cases() map[string]func(s *source) {
 		"Copy":       func(s *source) { Copy(s.operand(), s.operand()) },
 		"Scale":      func(s *source) { Scale(s.operand(), s.operand(), s.factors()) },
 		"AddScaled":  func(s *source) { AddScaled(s.operand(), s.operand(), s.operand(), s.factors()) },
+		"Accumulate": func(s *source) { Accumulate(s.operand(), s.operand(), s.factors()) },
 		"Add to one": func(s *source) { Add(Repeat(s.floats(s.width), s.rows), s.operand()) },
 		"AddProduct": func(s *source) { AddProduct(s.operand(), s.operand(), s.operand(), s.operand()) },
 		"AddComplexProduct": func(s *source) {

@@ -130,9 +130,9 @@ func (s *Scorer) productSlopes(dQueries, dNegatives, negatives, slopes kernel.Ro
 		}
 		kernel.Dot.Pairs(byQuery, slopes, kernel.Repeat(minusOnes, slopes.Len))
 		total := kernel.Repeat(byNegative, slopes.Len)
-		kernel.AddScaled(total, total, slopes, []float32{-1})
-		kernel.AddScaled(dQueries, dQueries, s.queries, byQuery)
-		kernel.AddScaled(dNegatives, dNegatives, negatives, byNegative[:negatives.Len])
+		kernel.Accumulate(total, slopes, []float32{-1})
+		kernel.Accumulate(dQueries, s.queries, byQuery)
+		kernel.Accumulate(dNegatives, negatives, byNegative[:negatives.Len])
 	}
 	s.multiplier.AddProduct(dQueries, slopes, negatives)
 	s.multiplier.AddTransposedProduct(dNegatives, slopes, s.queries)

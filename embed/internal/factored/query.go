@@ -11,7 +11,7 @@ func (Translation) Forward(queries, anchors, relations kernel.Rows, signs []floa
 
 func (Translation) Backward(dAnchors, dRelations, dQueries, _, _ kernel.Rows, signs []float32) {
 	kernel.Add(dAnchors, dQueries)
-	kernel.AddScaled(dRelations, dRelations, dQueries, signs)
+	kernel.Accumulate(dRelations, dQueries, signs)
 }
 
 // Product is the query h × r or t × r, element by element.

@@ -11,6 +11,9 @@ var rowKernels = []rowKernel{
 	{name: "addScaled", operands: 3, ins: 1, prefetch: []int{1, 2}, body: func(l lanes) {
 		l.set(0, l.mulAdd(l.in[0], l.at(2), l.at(1)))
 	}},
+	{name: "accumulate", operands: 2, ins: 1, prefetch: []int{0, 1}, body: func(l lanes) {
+		l.set(0, l.mulAdd(l.in[0], l.at(1), l.at(0)))
+	}},
 	{name: "addProduct", operands: 4, prefetch: []int{2}, body: func(l lanes) {
 		l.set(0, l.mulAdd(l.get(2), l.at(3), l.at(1)))
 	}},
