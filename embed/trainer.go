@@ -121,7 +121,7 @@ func blockSize(c Config) int {
 // usefulThreads keeps small batches on few threads, since handing rows from core to core would
 // take longer than the work on them.
 func usefulThreads(e *Embedding, triples int) int {
-	const floatsPerThread = 100_000
+	const floatsPerThread = 60_000
 	c, widest := e.Config, 0
 	for _, table := range e.Tables {
 		widest = max(widest, table.Rows.Width/max(1, min(table.Height, 32))) // a product reuses what it reads

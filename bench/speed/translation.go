@@ -160,7 +160,7 @@ func (b *bench) rankRow(name string, row translationRow) error {
 	folder, threads := filepath.Join(b.scratch, "run"), fmt.Sprint(b.threads)
 	var peer []string
 	if row.model == "transe" && onPath("test_transE") {
-		peer = []string{"test_transE", "-input", b.scratch + "/", "-init", b.scratch + "/", "-binary", "1", "-size", fmt.Sprint(row.dim), "-thread", threads}
+		peer = []string{"test_transE", "-input", b.scratch + "/", "-init", b.scratch + "/", "-binary", "1", "-size", fmt.Sprint(row.dim), "-sizeR", fmt.Sprint(row.dim), "-thread", threads}
 		if err := b.writePeerModel(folder); err != nil {
 			return err
 		}
