@@ -16,7 +16,11 @@ func (c *console) observer() pipeline.Observer {
 	o := pipeline.Observer{Note: func(note string) { c.notef("%s", note) }, Download: c.showDownload}
 	if c.Quiet || !isTerminal(os.Stderr) {
 		o.Validated = func(p run.Point, _ bool) {
-			c.notef("%s epoch %d: loss %.4g, %s", p.Model, p.Epoch, p.Loss, validation(p))
+			if p.Epoch == 0 {
+				c.notef("%s starts at %s", p.Model, validation(p))
+			} else {
+				c.notef("%s epoch %d: loss %.4g, %s", p.Model, p.Epoch, p.Loss, validation(p))
+			}
 		}
 		return o
 	}
