@@ -219,3 +219,36 @@ func TestDivergenceNamesTheEpoch(t *testing.T) {
 		}
 	}
 }
+
+func TestCrowdLimitScalesOnlyCrowdedRows(t *testing.T) {
+	// In one batch, relation 0 and entity 0 occur 8 times, and every other row once.
+	triples := []graph.Triple{{Head: 9, Relation: 1, Tail: 10}}
+	for tail := range graph.ID(8) {
+		triples = append(triples, graph.Triple{Tail: 1 + tail})
+	}
+	step := func(limit float64) (before, after parameters) {
+		config := embed.Config{Norm: embed.L2, Dim: 5, Margin: 9, LR: 0.01, Unconstrained: true, CrowdLimit: limit}
+		e, trainer := start(t, transe.Model{}, config, 11, 2, embed.Data{Triples: triples}, 1)
+		before = snapshot(e)
+		train(t, trainer, 1)
+		return before, snapshot(e)
+	}
+	before, want := step(0)
+	for table := range want {
+		for k, start := range before[table][0] {
+			want[table][0][k] = start + (want[table][0][k]-start)*2/8
+		}
+	}
+	_, got := step(2)
+	compareSteps(t, before, got, want, 1e-4)
+}
+
+func TestBoundRelations(t *testing.T) {
+	for _, bound := range []bool{false, true} {
+		e, trainer := startToy(t, transr.Model{}, embed.Config{Norm: embed.L1, Dim: 10, Margin: 8, LR: 0.01, Penalty: 1, BoundRelations: bound})
+		train(t, trainer, 20)
+		if long := slices.ContainsFunc(snapshot(e)[1], func(r []float64) bool { return dot(r, r) > 1+1e-5 }); long == bound {
+			t.Errorf("bound is %v, and a relation longer than 1 is %v", bound, long)
+		}
+	}
+}
