@@ -2,7 +2,6 @@ package embed
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"example.com/kge/graph"
@@ -115,7 +114,7 @@ func (e *Embedding) ShareVectors(same graph.Aliases) {
 
 // Finite reports whether all parameters are numbers of a usable size.
 func (e *Embedding) Finite() bool {
-	return !slices.ContainsFunc(e.Tables, func(t *Table) bool { return !(t.longest() <= math.MaxFloat32) })
+	return !slices.ContainsFunc(e.Tables, (*Table).overflowed)
 }
 
 func firstIDs(count int) []graph.ID {

@@ -2,7 +2,6 @@ package embed
 
 import (
 	"math/bits"
-	"sync"
 
 	"example.com/kge/graph"
 )
@@ -16,11 +15,7 @@ type facts struct {
 }
 
 func newFacts(entities int, lists ...[]graph.Triple) *facts {
-	f := &facts{}
-	var indexing sync.WaitGroup
-	for side := range f.indexes {
-		indexing.Go(func() { f.indexes[side] = graph.NewIndex(graph.Side(side), entities, lists...) })
-	}
+	f := &facts{indexes: graph.NewIndexes(entities, lists...)}
 	count := 0
 	for _, list := range lists {
 		count += len(list)
@@ -32,7 +27,6 @@ func newFacts(entities int, lists ...[]graph.Triple) *facts {
 			*word |= mask
 		}
 	}
-	indexing.Wait()
 	return f
 }
 

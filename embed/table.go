@@ -78,16 +78,17 @@ func (t *Table) Shape() []int {
 	return []int{t.Rows.Len, t.Width}
 }
 
-// longest returns the greatest length of a row, or NaN if a row holds one.
-func (t *Table) longest() float32 {
+// overflowed reports whether the squared length of any row is infinite or NaN.
+func (t *Table) overflowed() bool {
 	var squares [256]float32
-	var most float32
 	for from := 0; from < t.Rows.Len; from += len(squares) {
 		part := t.Rows.Slice(from, min(from+len(squares), t.Rows.Len))
 		kernel.Dot.Pairs(squares[:], part, part)
-		most = max(most, slices.Max(squares[:part.Len]))
+		if !(slices.Max(squares[:part.Len]) <= math.MaxFloat32) {
+			return true
+		}
 	}
-	return float32(math.Sqrt(float64(most)))
+	return false
 }
 
 func (t *Table) enforceLimit(rows Matrix) {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"sync"
 
 	"example.com/kge/graph"
 )
@@ -31,11 +30,7 @@ func NewKnown(entities int, same graph.Aliases, lists ...[]graph.Triple) *Known 
 		}
 		lists = [][]graph.Triple{all}
 	}
-	var both sync.WaitGroup
-	for side := range k.indexes {
-		both.Go(func() { k.indexes[side] = graph.NewIndex(graph.Side(side), entities, lists...) })
-	}
-	both.Wait()
+	k.indexes = graph.NewIndexes(entities, lists...)
 	return k
 }
 

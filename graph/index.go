@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Side says which end of a triple is asked for.
 type Side uint8
@@ -61,6 +64,16 @@ func NewIndex(side Side, entities int, lists ...[]Triple) *Index {
 	return x
 }
 
+// NewIndexes is [NewIndex] for both sides at once. The result is indexed by [Side].
+func NewIndexes(entities int, lists ...[]Triple) (indexes [2]*Index) {
+	var both sync.WaitGroup
+	for side := range indexes {
+		both.Go(func() { indexes[side] = NewIndex(Side(side), entities, lists...) })
+	}
+	both.Wait()
+	return indexes
+}
+
 func (x *Index) sortAndDropRepeats() {
 	var edges []uint64
 	var from, kept uint32
@@ -78,9 +91,6 @@ func (x *Index) sortAndDropRepeats() {
 	}
 	x.relations, x.answers = x.relations[:kept], x.answers[:kept]
 }
-
-// Len returns the number of distinct triples.
-func (x *Index) Len() int { return len(x.answers) }
 
 // Edges returns an anchor's edges as two parallel lists, sorted by relation and then by answer.
 // The caller must not change them.

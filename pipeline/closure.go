@@ -23,13 +23,14 @@ type consequences struct {
 // numberClosure keeps the facts of a closure that a model can embed.
 func numberClosure(closure *rules.Closure, d *run.Data) *consequences {
 	entities, relations := newRows(closure, d.Entities), newRows(closure, d.Relations)
-	sieve := datasets.NewSieve(d.Terms, d.Background, slices.Collect(closure.Triples()))
+	triples := slices.Collect(closure.Triples())
+	sieve := datasets.NewSieve(d.Terms, d.Background, triples)
 	denied := map[graph.Triple]bool{}
 	for _, t := range d.Denied {
 		denied[graph.Triple{Head: closure.Representative(t.Head), Relation: closure.Representative(t.Relation), Tail: closure.Representative(t.Tail)}] = true
 	}
 	var facts []graph.Triple
-	for t := range closure.Triples() {
+	for _, t := range triples {
 		if sieve.Kind(t) != datasets.Fact || denied[t] {
 			continue
 		}

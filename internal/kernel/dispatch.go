@@ -12,11 +12,8 @@ const (
 	AVX512 InstructionSet = "AVX-512"
 )
 
-// active changes only in tests.
+// active is the fastest version that the processor has. It changes only in tests.
 var active = supported()[len(supported())-1]
-
-// Active returns the version in use: the fastest that the processor has.
-func Active() InstructionSet { return active }
 
 type rowOp int
 

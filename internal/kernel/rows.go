@@ -9,7 +9,11 @@ package kernel
 
 //go:generate go run -C gen .
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"example.com/kge/internal/grow"
+)
 
 // Lanes is the number of floats that the assembly takes at once: one cache line.
 const Lanes = 16
@@ -80,8 +84,7 @@ func (b *Buffer) Zeros(count, width int) Rows {
 func (b *Buffer) Floats(count int) []float32 { return b.Rows(1, count).Data }
 
 func aligned(floats int) []float32 {
-	data := make([]float32, floats+Lanes)
+	data := grow.Make[float32](floats + Lanes)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) % (4 * Lanes) / 4)
-	adviseHugePages(data)
 	return data[skip : skip+floats : skip+floats]
 }
