@@ -69,7 +69,11 @@ func (r *ranker) Candidates(queries []eval.Query, bars []float32, from, to graph
 		return errForeignQuery
 	}
 	return r.eachPart(queries, func(part []eval.Query, offset int) error {
-		return r.inner.Candidates(part, bars[offset:][:len(part)], from, to, func(i int, scores []float32) { visit(offset+i, scores) })
+		var partBars []float32
+		if bars != nil {
+			partBars = bars[offset:][:len(part)]
+		}
+		return r.inner.Candidates(part, partBars, from, to, func(i int, scores []float32) { visit(offset+i, scores) })
 	})
 }
 

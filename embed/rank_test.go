@@ -125,3 +125,26 @@ func TestForeignIDsAreRefused(t *testing.T) {
 		t.Error("the scorer took an entity that has no row")
 	}
 }
+
+func TestRowsHoldTheScoreOfEachCandidate(t *testing.T) {
+	const entities = 2300 // more than one tile
+	known := randomTriples(6, 500, entities, 3)
+	for i, v := range variants() {
+		config := v.Config
+		config.Dim, config.Reciprocal = 20, i%2 == 1
+		e, _ := start(t, v.model, config, entities, 3, embed.Data{Triples: known}, 0)
+		var queries []eval.Query
+		for n, triple := range known[:8] {
+			queries = append(queries, eval.Ask(graph.Side(n%2), triple))
+		}
+		rows, want := make([]float32, len(queries)*entities), make([]float32, len(queries))
+		if err := errors.Join(eval.NewRows(e, entities).Score(queries, rows), e.NewScorer().Answers(queries, want)); err != nil {
+			t.Fatal(err)
+		}
+		for n, q := range queries {
+			if got := rows[n*entities+int(q.Answer)]; math.Abs(float64(got-want[n])) > 1e-4 {
+				t.Errorf("%v: query %d has %v in its row, and %v alone", v, n, got, want[n])
+			}
+		}
+	}
+}

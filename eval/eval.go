@@ -43,7 +43,8 @@ type Scorer interface {
 	Answers(queries []Query, scores []float32) error
 	// Candidates calls visit for each query with the scores of the entities from from up to to.
 	// bars holds the scores that Answers gave. In place of a score that differs from its query's
-	// bar, any value on the same side of the bar will do.
+	// bar, any value on the same side of the bar will do. If bars is nil, every score is the true
+	// one, apart from rounding, and the queries may come in any order.
 	Candidates(queries []Query, bars []float32, from, to graph.ID, visit func(query int, scores []float32)) error
 }
 

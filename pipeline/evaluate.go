@@ -136,7 +136,7 @@ func (r *Run) report(ctx context.Context, p Protocol) (*Report, error) {
 		known = eval.NewKnown(len(found.entities), d.Same.Union(found.same, len(found.entities)), append(r.knownTriples(p.Split), found.facts, found.entailed)...)
 		entailed, reasoned = found.entailed, true
 	}
-	ranks, err := eval.Ranks(ctx, r.Embedding, split.True, d.Candidates, known, options)
+	ranks, err := eval.Ranks(ctx, r.Model(), split.True, d.Candidates, known, options)
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +149,7 @@ func (r *Run) report(ctx context.Context, p Protocol) (*Report, error) {
 		report.Entailed, report.NotEntailed = parts.divide(func(t graph.Triple) bool { return follows[t] })
 	}
 	if len(valid.False) > 0 && len(split.False) > 0 {
-		classification, err := eval.Classify(ctx, r.Embedding, valid, split, options)
+		classification, err := eval.Classify(ctx, r.Model(), valid, split, options)
 		if err != nil {
 			return nil, err
 		}

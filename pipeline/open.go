@@ -6,6 +6,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"example.com/kge/embed"
+	"example.com/kge/eval"
 	"example.com/kge/internal/atomicfile"
 	"example.com/kge/run"
 )
@@ -19,6 +20,9 @@ type Run struct {
 	Embedding *embed.Embedding
 	Training  Training
 }
+
+// Model returns what scores the run's candidates.
+func (r *Run) Model() eval.Model { return r.Embedding }
 
 // Training says how long a model was trained, apart from the one that it started from.
 type Training struct {

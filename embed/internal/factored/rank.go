@@ -46,7 +46,10 @@ func (s *Scorer) askQuestions() {
 // Candidates implements [eval.Scorer]. Queries that ask the same question share their estimates.
 func (s *Scorer) Candidates(queries []eval.Query, bars []float32, from, to graph.ID, visit func(int, []float32)) error {
 	candidates := s.project(&s.candidateMemory, s.entities.Slice(int(from), int(to)), queries[0].Relation)
-	atOnce := s.prepareScreen(candidates)
+	atOnce, screened := productRows, bars != nil
+	if screened {
+		atOnce = s.prepareScreen(candidates)
+	}
 	for next := 0; next < len(queries); {
 		s.questions.Reset()
 		s.starts = s.starts[:0]
@@ -60,11 +63,13 @@ func (s *Scorer) Candidates(queries []eval.Query, bars []float32, from, to graph
 		}
 		s.starts = append(s.starts, next)
 		s.askQuestions()
-		estimates, slacks := s.estimate(candidates)
-		for row, slack := range slacks {
+		estimates, slacks := s.estimate(candidates, screened)
+		for row := range s.queries.Len {
 			scores := estimates.Row(row)[:candidates.Len]
 			for query := s.starts[row]; query < s.starts[row+1]; query++ {
-				s.settle(scores, s.queries.Row(row), candidates, bars[query], slack)
+				if screened {
+					s.settle(scores, s.queries.Row(row), candidates, bars[query], slacks[row])
+				}
 				visit(query, scores)
 			}
 		}
@@ -85,8 +90,10 @@ func (s *Scorer) prepareScreen(candidates kernel.Rows) (atOnce int) {
 			s.longest = max(s.longest, length)
 		}
 	}
-	return 96
+	return productRows
 }
+
+const productRows = 96
 
 func (s *Scorer) lengths(rows kernel.Rows) []float32 {
 	lengths := s.slackMemory.Floats(rows.Len)
@@ -101,16 +108,16 @@ func (s *Scorer) lengths(rows kernel.Rows) []float32 {
 func (s *Scorer) rounding() float32 { return float32(s.relations.Width+16) * 0x1p-22 }
 
 // estimate returns a row of estimates for each question, and its slack. Rounding in proportion to
-// the score comes on top.
-func (s *Scorer) estimate(candidates kernel.Rows) (estimates kernel.Rows, slacks []float32) {
-	if s.Metric.Metric == kernel.L1 {
+// the score comes on top. Unless screened, that is the only error, and slacks says nothing.
+func (s *Scorer) estimate(candidates kernel.Rows, screened bool) (estimates kernel.Rows, slacks []float32) {
+	if screened && s.Metric.Metric == kernel.L1 {
 		estimates, slacks = s.estimateMemory.Rows(s.queries.Len, kernel.CodedWidth(candidates.Len)), s.slackMemory.Floats(s.queries.Len)
 		s.codes.Estimate(estimates, slacks, s.queries)
 		return estimates, slacks
 	}
 	estimates = s.estimateMemory.Rows(s.queries.Len, kernel.Pad(candidates.Len))
 	s.Metric.allPairs(&s.multiplier, estimates, s.queries, candidates)
-	if s.Metric.Metric != kernel.Dot {
+	if !screened || s.Metric.Metric != kernel.Dot {
 		return estimates, s.slackMemory.Zeros(1, s.queries.Len).Data
 	}
 	// The terms of a dot product cancel, so its error is in proportion to the lengths instead.
