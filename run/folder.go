@@ -49,8 +49,14 @@ var (
 // Kind says what sort of model a run holds.
 type Kind string
 
-// Embedding is the kind of run that kge train writes.
-const Embedding Kind = "embedding"
+// The kinds of run, which kge train, kge mine and kge blend write.
+const (
+	Embedding Kind = "embedding"
+	Rules     Kind = "rules"
+	Blend     Kind = "blend"
+)
+
+var kinds = []Kind{Embedding, Rules, Blend}
 
 // Manifest says what a folder holds.
 type Manifest struct {
@@ -77,8 +83,8 @@ func (f *Folder) Manifest() (m Manifest, err error) {
 	if err := f.ReadJSON(ManifestFile, &m); err != nil {
 		return m, err
 	}
-	if m.Format != Format || m.Kind != Embedding {
-		return m, fmt.Errorf("%s is a run of kind %q in format %d, and this kge reads %q in format %d; use a newer kge", f.Dir, m.Kind, m.Format, Embedding, Format)
+	if m.Format != Format || !slices.Contains(kinds, m.Kind) {
+		return m, fmt.Errorf("%s is a run of kind %q in format %d, and this kge reads %q in format %d; use a newer kge", f.Dir, m.Kind, m.Format, kinds, Format)
 	}
 	return m, nil
 }
