@@ -99,6 +99,7 @@ func (l *loader) readFolder(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	l.source = path
 	for _, layout := range layouts {
 		if layout.fits(dir) {
 			return l.readLayout(ctx, dir, layout)

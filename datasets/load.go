@@ -34,6 +34,8 @@ type Options struct {
 	ValidShare, TestShare float64
 	// Resplit joins the splits that the source has, and splits it anew.
 	Resplit bool
+	// Names asks for the names file beside the data.
+	Names bool
 	// Progress, if not nil, is told how a download goes, first with none done.
 	// The total is -1 where it is not known.
 	Progress func(address string, done, total int64)
@@ -52,6 +54,8 @@ type Dataset struct {
 	graph.Splits
 	// Name is that of the benchmark, folder or file.
 	Name string
+	// Names are those of the names file, if [Options.Names] asked for it.
+	Names Names
 	// Notes are sentences for the user.
 	Notes []string
 	// LeftOut counts the distinct triples of each kind that are not embedded. Those of train and
@@ -126,6 +130,7 @@ type loader struct {
 	reader
 	options Options
 	name    string
+	source  string // the one file or folder that was read, if any
 	parts   [splits]part
 	// origins names the file of each split that has one.
 	origins [splits]string
@@ -162,7 +167,7 @@ func (l *loader) readSource(ctx context.Context, source string) error {
 		return l.readFolder(ctx, source)
 	default:
 		name := ingest.UncompressedName(source)
-		l.name = strings.TrimSuffix(name, filepath.Ext(name))
+		l.name, l.source = strings.TrimSuffix(name, filepath.Ext(name)), source
 	}
 	f := file{ReadOptions: l.options.ReadOptions, path: source}
 	l.origins[train] = f.name()
@@ -213,6 +218,9 @@ func (l *loader) finish(ctx context.Context, complete bool) (*Dataset, error) {
 			return nil, fmt.Errorf("%s does not hold the published %s; remove that folder to get it afresh", l.folder, l.name)
 		}
 		l.notef("%s differs from the published %s, in its triples or only in its labels", l.folder, l.name)
+	}
+	if l.options.Names {
+		l.readNames(d)
 	}
 	d.Notes = l.notes
 	return d, ctx.Err()

@@ -73,13 +73,13 @@ func loadData(ctx context.Context, s Settings, job Job) (*run.Data, run.Manifest
 		return nil, run.Manifest{}, err
 	}
 	options := s.dataOptions()
-	options.Threads, options.Progress = job.Threads, job.Observer.Download
+	options.Threads, options.Progress, options.Names = job.Threads, job.Observer.Download, true
 	loaded, err := datasets.Load(ctx, s.Data, options)
 	if err != nil {
 		return nil, run.Manifest{}, err
 	}
 	r := Run{
-		Data:     &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld},
+		Data:     &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld, Names: loaded.Names},
 		Manifest: run.Manifest{Format: run.Format, Kind: run.Embedding, Data: summarize(loaded)},
 	}
 	summary, note := &r.Manifest.Data, func(notes ...string) { r.note(job.Observer, notes...) }

@@ -24,6 +24,8 @@ type Data struct {
 	// out, between the representatives of Same. Without rules both are nil.
 	Closure []graph.Triple
 	Same    graph.Aliases
+	// Names are those of the names file beside the data. [NewLabels] adds those of rdfs:label.
+	Names datasets.Names
 }
 
 // Summary counts a run's data.
@@ -102,6 +104,11 @@ func (d *Data) lists(terms *flatTerms) []list {
 	}
 }
 
+// nameLists are stored only if there are names.
+func (d *Data) nameLists() []list {
+	return []list{listOf("name_ends", &d.Names.Ends), listOf("name_text", &d.Names.Text)}
+}
+
 // WriteData saves the run's graph.
 func (f *Folder) WriteData(d *Data) error {
 	var terms flatTerms
@@ -110,8 +117,12 @@ func (f *Folder) WriteData(d *Data) error {
 		terms.lengths, terms.kinds = append(terms.lengths, uint32(len(text))), append(terms.kinds, d.Terms.Kind(id))
 		terms.text = append(terms.text, text...)
 	}
+	lists := d.lists(&terms)
+	if len(d.Names.Text) > 0 {
+		lists = append(lists, d.nameLists()...)
+	}
 	var arrays []safetensors.Array
-	for _, l := range d.lists(&terms) {
+	for _, l := range lists {
 		arrays = append(arrays, l.array())
 	}
 	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned})
@@ -133,7 +144,11 @@ func (f *Folder) ReadData() (*Data, error) {
 		terms flatTerms
 		note  dataNote
 	)
-	for _, l := range d.lists(&terms) {
+	lists := d.lists(&terms)
+	if file.Size("name_text") > 0 {
+		lists = append(lists, d.nameLists()...)
+	}
+	for _, l := range lists {
 		l.resize(file.Size(l.array().Name))
 		if err := file.Read(l.array()); err != nil {
 			return nil, err
@@ -172,7 +187,7 @@ func (d *Data) consistent() bool {
 		return true
 	}
 	entities, terms := len(d.Entities), d.Terms.Len()
-	return below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background, d.Denied) &&
+	return d.Names.Valid() && below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background, d.Denied) &&
 		below(d.Same, entities) && (d.Same == nil || len(d.Same) == entities) &&
 		0 < d.Candidates && d.Candidates <= entities && 0 < d.OwnRelations && d.OwnRelations <= len(d.Relations) &&
 		within(entities, len(d.Relations), d.Train, d.Valid, d.Test, d.ValidFalse, d.TestFalse, d.SchemaFacts, d.Withheld, d.Entailed, d.Closure)
