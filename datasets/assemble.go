@@ -83,15 +83,22 @@ func (l *loader) dropFalses(d *Dataset) {
 // holdOut takes from train the splits that the source does not have.
 func (l *loader) holdOut(d *Dataset) error {
 	facts := &l.parts[train].triples
+	kept, stays, err := l.keepSides()
+	if err != nil {
+		return err
+	}
+	total := len(*facts) + len(kept[valid]) + len(kept[test])
 	var want [splits]int
 	for s, share := range [splits]float64{valid: l.options.ValidShare, test: l.options.TestShare} {
 		if s := split(s); s != train && l.origins[s] == "" {
-			want[s] = sizeOfShare(share, len(*facts))
+			if want[s] = sizeOfShare(share, total); stays != nil {
+				want[s] = max(0, min(want[s]-len(kept[s]), sizeOfShare(share, len(*facts)-countMatches(*facts, stays))))
+			}
 		} else if len(l.parts[s].triples) == 0 {
 			return l.emptySplit(s, d)
 		}
 	}
-	if d.SplitBySeed = want[valid]+want[test] > 0; !d.SplitBySeed {
+	if d.SplitBySeed = l.origins[valid] == "" || l.origins[test] == ""; !d.SplitBySeed {
 		if l.options.ValidShare+l.options.TestShare > 0 {
 			l.notef("%s has its own splits, so the shares of valid and test have no effect", l.name)
 		}
@@ -102,25 +109,32 @@ func (l *loader) holdOut(d *Dataset) error {
 		leaked := extract(facts, given.has)
 		defer func() { *facts = append(*facts, leaked...) }()
 	}
-	total, splitter := len(*facts), newSplitter(l.terms, *facts, l.options.Seed)
+	given, splitter := len(*facts), newSplitter(l.terms, *facts, l.options.Seed)
+	mayLeave := func(t graph.Triple) bool { return (stays == nil || !stays(t)) && splitter.release(t) }
 	var drawn [splits]part
-	drawn[valid].triples, drawn[test].triples = deal(splitter.take(facts, want[valid]+want[test], splitter.release), want[valid], want[test])
+	drawn[valid].triples, drawn[test].triples = deal(splitter.take(facts, want[valid]+want[test], mayLeave), want[valid], want[test])
 	falses := setInPlace(l.parts[train].falses).list
-	drawn[valid].falses, drawn[test].falses = deal(splitter.take(&falses, len(falses)*(want[valid]+want[test])/max(total, 1), splitter.inTrain), want[valid], want[test])
+	drawn[valid].falses, drawn[test].falses = deal(splitter.take(&falses, len(falses)*(want[valid]+want[test])/max(given, 1), splitter.inTrain), want[valid], want[test])
 	l.parts[train].falses = falses
 	var sizes []string
 	for s := valid; s < splits; s++ {
-		if want[s] == 0 {
+		if l.origins[s] != "" {
 			continue
 		}
-		if l.parts[s] = drawn[s]; len(drawn[s].triples) == 0 {
+		l.parts[s] = part{append(kept[s], drawn[s].triples...), drawn[s].falses}
+		if len(l.parts[s].triples) == 0 && stays != nil {
+			return fmt.Errorf("%s: no fact can be held out for %s, since %s was trained on nearly all of them; add facts, or train without --from", l.origins[train], s, l.options.Earlier.Name)
+		} else if len(l.parts[s].triples) == 0 {
 			return fmt.Errorf("%s: none of its %s can be held out for %s without taking an entity or relation out of train; give a larger graph, or a folder with train, valid and test files",
-				l.origins[train], count(total, "fact"), s)
+				l.origins[train], count(given, "fact"), s)
 		}
 		sizes = append(sizes, fmt.Sprint(len(drawn[s].triples), " for ", s))
 	}
-	note := fmt.Sprintf("of %s, seed %d holds out %s", count(total, "fact"), l.options.Seed, strings.Join(sizes, " and "))
-	if total-len(*facts) < want[valid]+want[test] {
+	note := fmt.Sprintf("of %s, seed %d holds out %s", count(given, "fact"), l.options.Seed, strings.Join(sizes, " and "))
+	if stays != nil {
+		note = fmt.Sprintf("the facts that the earlier run had stay in their splits; of the new ones, seed %d holds out %s", l.options.Seed, strings.Join(sizes, " and "))
+	}
+	if given-len(*facts) < want[valid]+want[test] {
 		note += "; more would take an entity or relation out of train"
 	}
 	l.notef("%s", note)

@@ -34,6 +34,8 @@ type Options struct {
 	ValidShare, TestShare float64
 	// Resplit joins the splits that the source has, and splits it anew.
 	Resplit bool
+	// Earlier, if set, keeps the facts of a former state of the graph on their sides of the split.
+	Earlier *Earlier
 	// Names asks for the names file beside the data.
 	Names bool
 	// Progress, if not nil, is told how a download goes, first with none done.

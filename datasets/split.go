@@ -112,9 +112,24 @@ func (s *splitter) take(list *[]graph.Triple, n int, mayLeave func(graph.Triple)
 
 // deal divides triples between valid and test, in the proportion of the sizes that were asked for.
 func deal(triples []graph.Triple, wantValid, wantTest int) (valid, test []graph.Triple) {
-	n := len(triples) * wantValid / (wantValid + wantTest)
+	n := len(triples) * wantValid / max(wantValid+wantTest, 1)
 	if wantValid > 0 && len(triples) > 1 {
 		n = max(n, 1)
 	}
 	return triples[:n:n], triples[n:]
+}
+
+// Join returns the splits with every fact in Train, and every false triple in Denied. The rows stay
+// as they are.
+func Join(s graph.Splits) graph.Splits {
+	s.Denied = slices.Clip(s.Denied)
+	for _, t := range slices.Concat(s.ValidFalse, s.TestFalse) {
+		s.Denied = append(s.Denied, s.AsTerms(t))
+	}
+	s.Train = setOf(s.Train, s.Valid, s.Test).list
+	if denied := setOf(s.Denied); len(denied.list) > 0 {
+		extract(&s.Train, func(t graph.Triple) bool { return denied.has(s.AsTerms(t)) })
+	}
+	s.Valid, s.Test, s.ValidFalse, s.TestFalse = nil, nil, nil, nil
+	return s
 }

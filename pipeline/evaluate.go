@@ -94,6 +94,9 @@ func (r *Run) knownTriples(split Split) [][]graph.Triple {
 
 // Evaluate ranks a split. With rules, it may add terms to the run's dictionary.
 func (r *Run) Evaluate(ctx context.Context, p Protocol) (Results, error) {
+	if err := r.CheckHeldOut(); err != nil {
+		return Results{}, err
+	}
 	p.Ties = cmp.Or(p.Ties, eval.MeanTies)
 	if ties := []eval.Ties{eval.MeanTies, eval.BestTies, eval.WorstTies}; !slices.Contains(ties, p.Ties) {
 		return Results{}, embed.Refuse("ties cannot be %q; choose one of %q", p.Ties, ties)

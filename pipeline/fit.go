@@ -18,6 +18,8 @@ type progress struct {
 	Trainer     embed.State `json:"trainer"`
 	Stopping    stopping    `json:"stopping"`
 	Curve       []run.Point `json:"curve"`
+	// BaseEpoch is the epoch of the simpler model that was kept.
+	BaseEpoch int `json:"base_epoch,omitempty"`
 }
 
 // fitting trains a run's models in turn.
@@ -44,14 +46,14 @@ func (r *Run) fit(ctx context.Context, job Job) ([]PhaseTime, error) {
 		return nil, err
 	}
 	f := &fitting{Run: r, job: job, data: r.trainingData(), resuming: r.Folder.Has(run.CheckpointFile)}
-	f.Pretraining = r.Settings.PretrainEpochs > 0
+	f.Pretraining = r.Settings.PretrainEpochs > 0 && r.Manifest.From == ""
 	f.nextCheckpoint = time.Now().Add(cmp.Or(job.CheckpointEvery, DefaultCheckpointEvery))
 	if f.resuming {
 		if err := r.Folder.ReadTables(run.CheckpointFile, nil, &f.progress); err != nil {
 			return nil, unusableCheckpoint(err)
 		}
 	}
-	if r.Settings.validates() {
+	if r.Settings.validates() && !r.Manifest.Refit {
 		f.validator = newValidator(r, job.Threads)
 	}
 	var base *embed.Embedding
@@ -59,7 +61,7 @@ func (r *Run) fit(ctx context.Context, job Job) ([]PhaseTime, error) {
 		if err := f.phase(ctx, model.(embed.Refiner).Base(), r.Settings.baseConfig(), nil); err != nil {
 			return nil, err
 		}
-		base, f.progress = r.Embedding, progress{Curve: f.Curve}
+		base, f.progress = r.Embedding, progress{Curve: f.Curve, BaseEpoch: f.Training.KeptEpoch}
 	}
 	if err := f.phase(ctx, model, r.Settings.Config, base); err != nil {
 		return nil, err
@@ -84,11 +86,10 @@ func (f *fitting) phase(ctx context.Context, model embed.Model, config embed.Con
 			return unusableCheckpoint(err)
 		}
 		f.trainer.State, f.resuming = f.Trainer, false
-	} else if f.Embedding.Initialize(); base != nil {
-		f.Embedding.Inherit(base)
-	}
-	// What a model starts from is its first result, so training can only improve on that.
-	if fresh := f.Stopping == (stopping{}) && f.trainer.State == (embed.State{}); fresh && base != nil && f.validator != nil {
+	} else if err := f.start(base); err != nil {
+		return err
+	} else if (base != nil || f.Manifest.From != "") && f.validator != nil {
+		// What a model starts from is its first result, so training can only improve on that.
 		f.Curve, f.Stopping.Due = append(f.Curve, run.Point{Model: model.Name()}), true
 	}
 
@@ -100,7 +101,7 @@ func (f *fitting) phase(ctx context.Context, model embed.Model, config embed.Con
 		return err
 	}
 	epochs := f.trainer.State.Epoch
-	f.Training = Training{Epochs: epochs, KeptEpoch: epochs}
+	f.Training = Training{Epochs: epochs, KeptEpoch: epochs, PretrainKeptEpoch: f.BaseEpoch}
 	if f.Stopping.HasBest && f.Stopping.BestEpoch != epochs {
 		f.Training.KeptEpoch = f.Stopping.BestEpoch
 		return f.Folder.ReadTables(f.bestFile(), f.Embedding.Tables, nil)
@@ -140,7 +141,7 @@ func (f *fitting) epochs(ctx context.Context) error {
 				return cmp.Or(context.Cause(ctx), err)
 			}
 		}
-		if state.Epoch >= config.Epochs || f.Settings.Patience > 0 && f.Stopping.Stalls >= f.Settings.Patience {
+		if !f.follow(state) || state.Epoch >= config.Epochs || f.Settings.Patience > 0 && f.Stopping.Stalls >= f.Settings.Patience {
 			break
 		}
 		start := time.Now()
@@ -160,7 +161,9 @@ func (f *fitting) epochs(ctx context.Context) error {
 
 func (f *fitting) soonestEnd() int {
 	s, epochs := &f.Settings, f.Embedding.Config.Epochs
-	if f.validator == nil || s.Patience == 0 {
+	if f.Manifest.Refit {
+		return f.planned().Epochs
+	} else if f.validator == nil || s.Patience == 0 {
 		return epochs
 	}
 	validations := f.trainer.State.Epoch/s.ValidateEvery + s.Patience - f.Stopping.Stalls
@@ -192,7 +195,7 @@ func (f *fitting) validate(ctx context.Context) error {
 	}
 	next, best := f.Stopping.after(point.Epoch, merit)
 	if best {
-		if err := f.Folder.WriteTables(f.bestFile(), f.Embedding.Tables, Training{point.Epoch, point.Epoch}); err != nil {
+		if err := f.Folder.WriteTables(f.bestFile(), f.Embedding.Tables, Training{Epochs: point.Epoch, KeptEpoch: point.Epoch}); err != nil {
 			return err
 		}
 	}

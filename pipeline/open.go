@@ -24,11 +24,13 @@ type Run struct {
 // Model returns what scores the run's candidates.
 func (r *Run) Model() eval.Model { return r.Embedding }
 
-// Training says how long a model was trained, apart from the one that it started from.
+// Training says how long a model was trained.
 type Training struct {
 	Epochs int `json:"epochs"`
 	// KeptEpoch is the one that validated best, or without validation the last.
 	KeptEpoch int `json:"kept_epoch"`
+	// PretrainKeptEpoch is the same for the model that it started from.
+	PretrainKeptEpoch int `json:"pretrain_kept_epoch,omitempty"`
 }
 
 // Open reads a finished run.

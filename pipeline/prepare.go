@@ -27,7 +27,7 @@ func resolveEarly(choices []Choice) (Settings, error) {
 }
 
 // Prepare loads a job's data and settles its settings, as [Train] would, and writes nothing.
-// The run that it returns has no folder and no embedding.
+// The run that it returns has no folder, and is not trained.
 func Prepare(ctx context.Context, job Job) (*Run, error) {
 	r := &Run{}
 	if err := r.prepare(ctx, job); err != nil {
@@ -36,8 +36,21 @@ func Prepare(ctx context.Context, job Job) (*Run, error) {
 	return r, nil
 }
 
-// prepare loads the data, applies the rules, and settles the settings.
+// prepare loads the data, applies the rules, and settles the settings. If the job starts from
+// another run's vectors, it leaves them in the run's Embedding.
 func (r *Run) prepare(ctx context.Context, job Job) error {
+	switch {
+	case job.From != "" && job.Refit != "":
+		return embed.Refuse("--from goes on with new data, and --refit repeats a run on its own; choose one")
+	case job.From != "":
+		return r.prepareFrom(ctx, job)
+	case job.Refit != "":
+		return r.prepareRefit(ctx, job)
+	}
+	return r.prepareChoices(ctx, job)
+}
+
+func (r *Run) prepareChoices(ctx context.Context, job Job) error {
 	early, err := resolveEarly(job.Choices)
 	if err != nil {
 		return err
@@ -68,18 +81,22 @@ func (r *Run) note(o Observer, notes ...string) {
 
 // loadData reads the graph that the settings name, and applies their rules.
 func loadData(ctx context.Context, s Settings, job Job) (*run.Data, run.Manifest, error) {
-	program, err := loadRules(s.Rules)
+	sets, err := rules.ReadSets(s.Rules...)
+	if err == nil && len(sets) > 0 {
+		_, err = rules.FromSets(sets...) // their mistakes should show before the data is read
+	}
 	if err != nil {
 		return nil, run.Manifest{}, err
 	}
 	options := s.dataOptions()
 	options.Threads, options.Progress, options.Names = job.Threads, job.Observer.Download, true
+	options.Earlier = job.earlier
 	loaded, err := datasets.Load(ctx, s.Data, options)
 	if err != nil {
 		return nil, run.Manifest{}, err
 	}
 	r := Run{
-		Data:     &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld, Names: loaded.Names},
+		Data:     &run.Data{Splits: loaded.Splits, Withheld: loaded.Withheld, Names: loaded.Names, RuleSets: sets},
 		Manifest: run.Manifest{Format: run.Format, Kind: run.Embedding, Data: summarize(loaded)},
 	}
 	summary, note := &r.Manifest.Data, func(notes ...string) { r.note(job.Observer, notes...) }
@@ -89,8 +106,8 @@ func loadData(ctx context.Context, s Settings, job Job) (*run.Data, run.Manifest
 	note(fmt.Sprintf("%s: %d entities, %d relations; %d triples to train, %d to validate, %d to test",
 		summary.Name, summary.Entities, summary.Relations, summary.Train, summary.Valid, summary.Test))
 	note(loaded.Notes...)
-	if program != nil || loaded.HasAxioms && !s.NoEval {
-		if err := r.applyRules(ctx, program, rules.Options{Threads: job.Threads, MaxFacts: job.MaxFacts}, note); err != nil {
+	if len(sets) > 0 || loaded.HasAxioms && !s.NoEval {
+		if err := r.applyRules(ctx, rules.Options{Threads: job.Threads, MaxFacts: job.MaxFacts}, note); err != nil {
 			return nil, run.Manifest{}, err
 		}
 	}

@@ -11,22 +11,17 @@ import (
 	"example.com/kge/run"
 )
 
-// loadRules returns nil for no rules.
-func loadRules(names []string) (*rules.Program, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	return rules.Load(names...)
-}
-
-// applyRules makes the run train on the closure of its training facts. Without a program, it only
-// finds out which held-out triples the data's axioms give away.
-func (r *Run) applyRules(ctx context.Context, program *rules.Program, options rules.Options, note func(...string)) (err error) {
-	d, summary, asked := r.Data, &r.Manifest.Data, program != nil
+// applyRules makes the run train on the closure of its training facts under its RuleSets. Without
+// any, it only finds out which held-out triples the data's axioms give away.
+func (r *Run) applyRules(ctx context.Context, options rules.Options, note func(...string)) error {
+	d, summary, sets := r.Data, &r.Manifest.Data, r.Data.RuleSets
+	asked := len(sets) > 0
 	if !asked {
-		if program, err = rules.Load("owl-rl"); err != nil {
-			return err
-		}
+		sets = []rules.Set{{Name: "owl-rl"}}
+	}
+	program, err := rules.FromSets(sets...)
+	if err != nil {
+		return err
 	}
 	closure, err := materialize(ctx, program, d, nil, options)
 	if err != nil && !asked && ctx.Err() == nil {
@@ -57,7 +52,10 @@ func (r *Run) applyRules(ctx context.Context, program *rules.Program, options ru
 		return fmt.Errorf("every training fact is the same as a validation or test triple, so nothing is left to train on")
 	}
 	note(fmt.Sprintf("with the rules, there are %d triples to train on, with %d further entities and %d further relations",
-		len(found.facts), len(found.entities)-d.Candidates, len(found.relations)-d.OwnRelations), share+", and are withheld")
+		len(found.facts), len(found.entities)-d.Candidates, len(found.relations)-d.OwnRelations))
+	if len(d.Test) > 0 {
+		note(share + ", and are withheld")
+	}
 	d.Entities, d.Relations, d.Same, d.Closure = found.entities, found.relations, found.same, found.facts
 	d.Entailed = slices.Concat(d.Entailed, following(closure, d, d.ValidFalse), following(closure, d, d.TestFalse))
 	return nil
@@ -66,7 +64,7 @@ func (r *Run) applyRules(ctx context.Context, program *rules.Program, options ru
 // consequencesFor returns what a protocol's rules add to the filter.
 func (r *Run) consequencesFor(ctx context.Context, p Protocol) (*consequences, error) {
 	d := r.Data
-	program, err := loadRules(p.Rules)
+	program, err := rules.Load(p.Rules...)
 	if err != nil {
 		return nil, err
 	}

@@ -11,13 +11,20 @@ import (
 	"strings"
 	"time"
 
+	"example.com/kge/datasets"
 	"example.com/kge/embed"
 	"example.com/kge/run"
 )
 
-// Job is a request to train. Only its choices bear on the result.
+// Job is a request to train. Only its choices, From and Refit bear on the result.
 type Job struct {
 	Choices []Choice
+	// From names a run on a former state of the graph. Its vectors are the start, and its settings
+	// hold where the choices are silent.
+	From string
+	// Refit names a run to repeat on all three of its splits, with the epochs and the learning rates
+	// that its validation chose. The result has no metrics.
+	Refit string
 	// Out is the run folder. If it is empty, a new one under runs/ is named after the data and model.
 	Out string
 	// Resume goes on with the run in Out, or starts it if there is none. The choices must agree with it.
@@ -36,6 +43,8 @@ type Job struct {
 	// Threads is 0 for all cores.
 	Threads  int
 	Observer Observer
+
+	earlier *datasets.Earlier
 }
 
 // DefaultCheckpointEvery is stretched for models that take long to save.
@@ -119,7 +128,11 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 		if r.Folder, err = run.Claim(job.Out); err != nil {
 			return err
 		}
-		if job.Resume && r.Folder.Has(run.ManifestFile) {
+		if job.Resume && r.lacksStart() {
+			if job.From+job.Refit == "" {
+				return fmt.Errorf("%s was cut off before it had the vectors to start from; repeat the command that began it", job.Out)
+			}
+		} else if job.Resume && r.Folder.Has(run.ManifestFile) {
 			return r.reopen(ctx, job)
 		}
 		if r.Folder.HasTraining() && !job.Replace {
@@ -134,6 +147,9 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	}
 	if job.Out == "" {
 		name := filepath.Base(r.Manifest.Data.Name + "-" + r.Settings.Model)
+		if r.Manifest.Refit {
+			name += "-refit"
+		}
 		if r.Folder, err = run.ClaimNew(filepath.Join("runs", name)); err != nil {
 			return err
 		}
@@ -141,12 +157,22 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	if job.Split == Valid {
 		r.Manifest.Ranks = string(Valid)
 	}
-	return r.create()
+	if err := r.create(); err != nil || r.Manifest.From == "" {
+		return err
+	}
+	defer func() { r.Embedding = nil }() // training reads the file, as a resumed run must
+	return r.Folder.WriteTables(run.StartFile, r.Embedding.Tables, Training{})
 }
 
 // reopen refuses choices that disagree with the run. Data that they name is compared by content.
 func (r *Run) reopen(ctx context.Context, job Job) (err error) {
 	if err := r.readDescription(); err != nil {
+		return err
+	}
+	if job.Refit != "" && !r.Manifest.Refit || job.From != "" && r.Manifest.From == "" {
+		return embed.Refuse("%s was begun without --from or --refit; resume it without, or choose another folder", job.Out)
+	}
+	if r.Data, err = r.Folder.ReadData(); err != nil {
 		return err
 	}
 	asked := r.Settings.with(job.Choices)
@@ -155,10 +181,13 @@ func (r *Run) reopen(ctx context.Context, job Job) (err error) {
 	if differences := r.Settings.differences(settings); len(differences) > 0 {
 		return embed.Refuse("%s has other settings (%s); resume it without them, or choose another folder", job.Out, strings.Join(differences, "; "))
 	}
-	if named := (Settings{}).with(job.Choices); named.Data != "" || len(named.Schema)+len(named.Rules) > 0 {
+	if named := (Settings{}).with(job.Choices); !r.Manifest.Refit && (named.Data != "" || len(named.Schema)+len(named.Rules) > 0) {
 		silent := job
 		silent.Observer.Note = nil
-		_, now, err := job.Cache.load(ctx, asked, silent)
+		if r.Manifest.From != "" { // its split was not the seed's alone
+			silent.Cache, silent.earlier = nil, r.asEarlier()
+		}
+		_, now, err := silent.Cache.load(ctx, asked, silent)
 		if err != nil {
 			return err
 		}
@@ -167,8 +196,7 @@ func (r *Run) reopen(ctx context.Context, job Job) (err error) {
 		}
 	}
 	job.Observer.notef("resuming %s", job.Out)
-	r.Data, err = r.Folder.ReadData()
-	return err
+	return nil
 }
 
 // finish does whatever the folder still lacks.
@@ -181,7 +209,7 @@ func (o *Outcome) finish(ctx context.Context, job Job) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := o.Folder.RemoveWorkFiles(); err != nil || o.Settings.NoEval {
+	if err := o.Folder.RemoveWorkFiles(); err != nil || o.Settings.NoEval || o.Manifest.Refit {
 		return err
 	}
 	split := cmp.Or(job.Split, Split(o.Manifest.Ranks))

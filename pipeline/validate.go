@@ -53,13 +53,22 @@ func (v *validator) judge(ctx context.Context, e *embed.Embedding, point *run.Po
 		return 0, err
 	}
 	point.Valid = new(eval.Summarize(ranks, eval.MeanTies).Filtered)
-	switch v.criterion {
-	case ByMeanRank:
-		return -point.Valid.MR, nil
-	case ByHits10:
-		return point.Valid.Hits10, nil
+	return v.criterion.merit(*point), nil
+}
+
+// merit returns the criterion at a point, with the sign that makes higher better.
+func (c Criterion) merit(point run.Point) float64 {
+	switch {
+	case c == ByAccuracy:
+		return point.Accuracy
+	case point.Valid == nil:
+		return math.Inf(-1)
+	case c == ByMeanRank:
+		return -point.Valid.MR
+	case c == ByHits10:
+		return point.Valid.Hits10
 	}
-	return point.Valid.MRR, nil
+	return point.Valid.MRR
 }
 
 // stopping is what validation has shown so far.

@@ -1,12 +1,7 @@
 package report
 
 import (
-	"fmt"
-	"math"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"example.com/kge/run"
 )
@@ -22,44 +17,24 @@ type phase struct {
 
 // readCurve counts epochs on from one model to the next.
 func readCurve(folder *run.Folder) (phases []phase, err error) {
-	text, err := os.ReadFile(folder.Path(run.CurveFile))
-	if err != nil {
-		return nil, err
-	}
-	var (
-		header       []string
-		offset, last float64
-	)
-	for line := range strings.Lines(string(text)) {
-		fields := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		if header == nil {
-			header = fields
-			continue
-		}
-		number := func(column string) (float64, bool) {
-			i := slices.Index(header, column)
-			if i < 0 || i >= len(fields) {
-				return 0, false
-			}
-			x, err := strconv.ParseFloat(fields[i], 64)
-			return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
-		}
-		epoch, ok := number("epoch")
-		if !ok {
-			return nil, fmt.Errorf("%s is damaged: a line has no epoch", folder.Path(run.CurveFile))
-		}
-		if len(phases) == 0 || phases[len(phases)-1].model != fields[0] {
-			phases, offset = append(phases, phase{model: fields[0]}), last
+	curve, err := folder.ReadCurve()
+	var offset, last float64
+	for _, point := range curve {
+		if len(phases) == 0 || phases[len(phases)-1].model != point.Model {
+			phases, offset = append(phases, phase{model: point.Model}), last
 		}
 		p := &phases[len(phases)-1]
-		last = offset + epoch
-		for column, s := range map[string]*series{"loss": &p.loss, "valid_mrr": &p.mrr, "valid_accuracy": &p.accuracy} {
-			if y, ok := number(column); ok {
-				s.add(last, y)
-			}
+		if last = offset + float64(point.Epoch); point.Epoch > 0 {
+			p.loss.add(last, point.Loss)
+		}
+		if point.Valid != nil {
+			p.mrr.add(last, point.Valid.MRR)
+		}
+		if point.Accuracy > 0 {
+			p.accuracy.add(last, point.Accuracy)
 		}
 	}
-	return phases, nil
+	return phases, err
 }
 
 // curves gathers learning curves for their charts.

@@ -51,24 +51,51 @@ type part struct {
 	builtIn string // the name of its file, if it belongs to a built-in set
 }
 
+// Set is a built-in rule set, or the text of a file of rules.
+type Set struct {
+	// Name is "rdfs", "rdfs-full", "owl-rl" or the path of the file.
+	Name string `json:"name"`
+	Text string `json:"text,omitempty"`
+}
+
 // Load returns the program of these rule sets, each "rdfs", "rdfs-full", "owl-rl" or the path of a file.
 func Load(names ...string) (*Program, error) {
-	var parts []part
+	sets, err := ReadSets(names...)
+	if err != nil {
+		return nil, err
+	}
+	return FromSets(sets...)
+}
+
+// ReadSets is the first half of [Load], for a caller who keeps the texts.
+func ReadSets(names ...string) (sets []Set, err error) {
 	for _, name := range names {
-		for _, file := range filesOfSet[name] {
-			parts = append(parts, builtInPart(file))
+		set := Set{Name: name}
+		if filesOfSet[name] == nil {
+			set.Text, err = ReadText(name)
 		}
-		if filesOfSet[name] != nil {
-			continue
-		}
-		text, err := ReadText(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s is neither a file nor one of the rule sets rdfs, rdfs-full and owl-rl%s",
 				name, suggest.Hint(name, maps.Keys(filesOfSet)))
 		} else if err != nil {
 			return nil, err
 		}
-		file, err := syntax.Parse(name, text)
+		sets = append(sets, set)
+	}
+	return sets, nil
+}
+
+// FromSets is the second half of [Load].
+func FromSets(sets ...Set) (*Program, error) {
+	var parts []part
+	for _, set := range sets {
+		for _, file := range filesOfSet[set.Name] {
+			parts = append(parts, builtInPart(file))
+		}
+		if filesOfSet[set.Name] != nil {
+			continue
+		}
+		file, err := syntax.Parse(set.Name, set.Text)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
 	"example.com/kge/internal/safetensors"
+	"example.com/kge/rules"
 )
 
 // Data is the graph of a run, with what rules made of it.
@@ -26,6 +27,8 @@ type Data struct {
 	Same    graph.Aliases
 	// Names are those of the names file beside the data. [NewLabels] adds those of rdfs:label.
 	Names datasets.Names
+	// RuleSets are the rules that made Closure.
+	RuleSets []rules.Set
 }
 
 // Summary counts a run's data.
@@ -58,6 +61,8 @@ type dataNote struct {
 	Candidates   int  `json:"candidates"`
 	OwnRelations int  `json:"own_relations"`
 	Reasoned     bool `json:"reasoned"`
+
+	RuleSets []rules.Set `json:"rules,omitempty"`
 }
 
 // list is a slice of the data, with its name in the file.
@@ -125,7 +130,7 @@ func (f *Folder) WriteData(d *Data) error {
 	for _, l := range lists {
 		arrays = append(arrays, l.array())
 	}
-	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned})
+	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned, d.RuleSets})
 	if err != nil {
 		return err
 	}
@@ -156,6 +161,7 @@ func (f *Folder) ReadData() (*Data, error) {
 	}
 	noteErr := json.Unmarshal([]byte(file.Note), &note)
 	d.Candidates, d.OwnRelations, d.Reasoned, d.Terms = note.Candidates, note.OwnRelations, note.Reasoned, terms.dictionary()
+	d.RuleSets = note.RuleSets
 	if noteErr != nil || d.Terms == nil || !d.consistent() {
 		return nil, fmt.Errorf("%s is damaged: its arrays do not fit each other", f.Path(DataFile))
 	}

@@ -36,12 +36,13 @@ const (
 	CheckpointFile File = "checkpoint.safetensors"
 	BestFile       File = "best.safetensors"
 	BestBaseFile   File = "best-base.safetensors" // of the simpler model that is trained first
+	StartFile      File = "start.safetensors"     // of a run that starts from another's vectors
 
 	lockFile File = ".kge-run.lock" // also marks a folder as kge's before it has a manifest
 )
 
 var (
-	workFiles = []File{CheckpointFile, BestFile, BestBaseFile}
+	workFiles = []File{CheckpointFile, BestFile, BestBaseFile, StartFile}
 	// allFiles is in an order of deletion that never leaves what passes for a whole run.
 	allFiles = append([]File{ManifestFile, ModelFile, MetricsFile, CurveFile, SettingsFile, DataFile}, workFiles...)
 )
@@ -65,6 +66,12 @@ type Manifest struct {
 	Data   Summary `json:"data"`
 	// Ranks names the split that training ends by ranking, if it is not test.
 	Ranks string `json:"ranks,omitempty"`
+	// From is the digest of the data of the run whose vectors this one started from, if any.
+	From string `json:"from,omitempty"`
+	// Refit says that the run was trained on all three splits, and so holds no triples out. In place
+	// of validation, it follows Course.
+	Refit  bool    `json:"refit,omitempty"`
+	Course []Phase `json:"course,omitempty"`
 	// Notes are what the user was told while the run was prepared.
 	Notes []string `json:"notes,omitempty"`
 }

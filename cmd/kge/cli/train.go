@@ -18,6 +18,8 @@ type trainCommand struct {
 	pipeline.Settings
 	ConfigFile      string         `name:"config" placeholder:"FILE" help:"A TOML file whose keys are the names of these flags. Flags override it, and it overrides a preset."`
 	Out             string         `placeholder:"RUN" help:"The run folder (default: a new one under runs/)."`
+	From            string         `placeholder:"RUN" help:"Start from the vectors and settings of a run on a graph that has since grown."`
+	Refit           string         `placeholder:"RUN" help:"Repeat a run on train, valid and test together, for predictions rather than metrics."`
 	Resume          bool           `help:"Go on with the run in --out, or start it if there is none."`
 	Force           bool           `help:"Replace the run in --out."`
 	Split           pipeline.Split `placeholder:"valid|test" help:"What to rank at the end (default: test). Choose valid while you tune."`
@@ -35,7 +37,7 @@ Example:
 
 func (c *trainCommand) Run(ctx context.Context, parsed *kong.Context, out *console) error {
 	job := pipeline.Job{
-		Out: c.Out, Resume: c.Resume, Replace: c.Force, Split: c.Split,
+		From: c.From, Refit: c.Refit, Out: c.Out, Resume: c.Resume, Replace: c.Force, Split: c.Split,
 		CheckpointEvery: c.CheckpointEvery, MaxFacts: c.MaxFacts, Threads: out.Threads, Observer: out.observer(),
 	}
 	if c.ConfigFile != "" {

@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+
+	"example.com/kge/datasets"
+	"example.com/kge/embed"
+	"example.com/kge/graph"
+	"example.com/kge/run"
+)
+
+// warmHalvings lowers the learning rate of a run that starts from trained vectors, which the full
+// rate would shake apart.
+const warmHalvings = 2
+
+// shapeKeys are the settings that give vectors their meaning.
+var shapeKeys = []string{"model", "dim", "relation-dim", "norm", "reciprocal"}
+
+// openEarlier opens the run that another is made from.
+func openEarlier(dir, flag string, job Job) (*Run, error) {
+	earlier, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if earlier.Manifest.Kind != run.Embedding {
+		return nil, fmt.Errorf("%s is a run of kind %q, and %s takes one that kge train made", dir, earlier.Manifest.Kind, flag)
+	}
+	from, _ := os.Stat(dir)
+	if out, err := os.Stat(job.Out); err == nil && os.SameFile(from, out) {
+		return nil, embed.Refuse("%s and --out are both %s; choose another folder for the new run", flag, dir)
+	}
+	return earlier, nil
+}
+
+// prepareFrom is [Run.prepare] for a job that goes on from another run.
+func (r *Run) prepareFrom(ctx context.Context, job Job) error {
+	earlier, err := openEarlier(job.From, "--from", job)
+	if err != nil {
+		return err
+	}
+	job.Choices = append([]Choice{earlier.Settings.bequest(job.Choices)}, job.Choices...)
+	asked := Settings{}.with(job.Choices)
+	if changed := earlier.Settings.differences(earlier.Settings.with([]Choice{asked.Choose(shapeKeys...)})); len(changed) > 0 {
+		return embed.Refuse("the vectors of %s do not fit these settings (%s); leave that out, or train without --from", job.From, changed[0])
+	}
+	job.Cache, job.earlier = nil, earlier.asEarlier()
+	if err := r.prepareChoices(ctx, job); err != nil {
+		return err
+	}
+	r.Manifest.From = earlier.Manifest.Data.Digest
+	return r.startFrom(earlier, job)
+}
+
+// bequest returns the settings that a run hands on to one that makes some choices of its own.
+func (s Settings) bequest(choices []Choice) Choice {
+	own, keys := Settings{}.with(choices), Keys()
+	without := func(dropped ...string) {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(dropped, key) })
+	}
+	without("preset", "no-eval")
+	if own.Preset != "" {
+		keys = append([]string{"data", "schema", "rules"}, shapeKeys...)
+	}
+	if own.Data != "" && own.Data != s.Data {
+		s.ReadOptions = datasets.ReadOptions{} // they describe the old files
+	}
+	if s.Schedule == embed.Plateau && !(Settings{ValidateEvery: 1}).with(choices).validates() {
+		without("schedule", "patience")
+	}
+	return s.Choose(keys...)
+}
+
+func (r *Run) asEarlier() *datasets.Earlier {
+	return &datasets.Earlier{Name: r.Folder.Dir, Splits: &r.Data.Splits, Derived: r.Data.Closure, Same: r.Data.Same}
+}
+
+// startFrom makes the run's Embedding of another's vectors.
+func (r *Run) startFrom(earlier *Run, job Job) (err error) {
+	if err := r.checkMemory(job.Threads); err != nil {
+		return err
+	}
+	if r.Embedding, err = r.newEmbedding(earlier.Embedding.Model, r.Settings.Config); err != nil {
+		return err
+	}
+	// What only valid and test named has a row there, but nothing was learned about it.
+	trainedEntity, trainedRelation := make([]bool, len(earlier.Data.Entities)), make([]bool, len(earlier.Data.Relations))
+	for _, t := range earlier.trainingData().Triples {
+		trainedEntity[t.Head], trainedRelation[t.Relation], trainedEntity[t.Tail] = true, true, true
+	}
+	rowsOf := func(terms, earlierRows []graph.ID, trained func(graph.ID) bool) (rows []graph.ID, known int) {
+		for _, term := range terms {
+			if row := earlierRows[term]; row != datasets.NoRow && trained(row) {
+				rows, known = append(rows, row), known+1
+			} else {
+				rows = append(rows, datasets.NoRow)
+			}
+		}
+		return rows, known
+	}
+	byEntityTerm, byRelationTerm := earlier.asEarlier().Rows(r.Data.Terms)
+	entities, knownEntities := rowsOf(r.Data.Entities, byEntityTerm, func(row graph.ID) bool { return trainedEntity[earlier.Data.Same.Entity(row)] })
+	relations, knownRelations := rowsOf(r.Data.Relations, byRelationTerm, func(row graph.ID) bool { return trainedRelation[row] })
+	r.Embedding.Initialize()
+	placed := r.Embedding.StartFrom(earlier.Embedding, entities, relations, r.trainingData().Triples)
+	r.note(job.Observer, fmt.Sprintf("%d entities and %d relations keep their vectors; %d new entities start from their neighbours, and %d entities and %d relations at random",
+		knownEntities, knownRelations, placed, len(entities)-knownEntities-placed, len(relations)-knownRelations))
+	return nil
+}
+
+// lacksStart reports whether a run was cut off before it had saved the vectors that it starts from.
+func (r *Run) lacksStart() bool {
+	m, err := r.Folder.Manifest()
+	return err == nil && m.From != "" && !r.Folder.HasTraining()
+}
+
+// start gives a phase's new embedding its first values.
+func (f *fitting) start(base *embed.Embedding) error {
+	if f.Manifest.From != "" {
+		f.trainer.State.Halvings = warmHalvings
+		return f.Folder.ReadTables(run.StartFile, f.Embedding.Tables, nil)
+	}
+	if f.Embedding.Initialize(); base != nil {
+		f.Embedding.Inherit(base)
+	}
+	return nil
+}
