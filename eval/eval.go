@@ -35,6 +35,9 @@ type Batching struct {
 	ByRelation bool
 	// Candidates is the most that one call scores, or 0 for all.
 	Candidates int
+	// WholeRows is for a model that scores all candidates of a query at the cost of one. It is ranked
+	// in one pass, without bars, a few queries a call. Candidates must be 0.
+	WholeRows bool
 }
 
 // Scorer scores triples; higher is likelier. Queries come sorted by relation, side and anchor.

@@ -32,8 +32,10 @@ func Ranks(ctx context.Context, model Model, triples []graph.Triple, candidates 
 	workers := team.New(o.Threads)
 	defer workers.Close()
 	r := ranking{sheet: newSheet(model, workers, triples, graph.TailSide, graph.HeadSide), known: known}
-	if err := r.scoreAnswers(ctx); err != nil {
-		return nil, err
+	if !model.Batching().WholeRows {
+		if err := r.scoreAnswers(ctx); err != nil {
+			return nil, err
+		}
 	}
 	r.ranks = make([]Rank, len(r.queries))
 	r.answers = make([][]graph.ID, len(r.queries))
@@ -86,9 +88,22 @@ func (r *ranking) findKnownAnswers(group span) {
 // count adds one tile of candidates to the ranks of one group of queries.
 func (r *ranking) count(scorer Scorer, group span, from, to graph.ID, ties *[]uint32) error {
 	var failure error
-	queries, bars := r.queries[group.from:group.to], r.scores[group.from:group.to]
+	var bars []float32
+	if r.scores != nil {
+		bars = r.scores[group.from:group.to]
+	}
+	queries := r.queries[group.from:group.to]
 	err := scorer.Candidates(queries, bars, from, to, func(i int, scores []float32) {
-		bar, answer := bars[i], queries[i].Answer
+		var bar float32
+		answer := queries[i].Answer
+		if bars != nil {
+			bar = bars[i]
+		} else if answer < to {
+			bar = scores[answer]
+		} else {
+			failure = errNoCandidate
+			return
+		}
 		tied, above := kernel.Band((*ties)[:0], scores, bar, bar)
 		*ties = tied
 		for _, candidate := range tied {

@@ -26,6 +26,9 @@ type span struct{ from, to int }
 // groupSize is large enough to pay for preparing a tile of candidates.
 const groupSize = 4096
 
+// rowGroupSize is small enough to keep all workers busy with a model of whole rows.
+const rowGroupSize = 128
+
 func newSheet(model Model, workers *team.Team, triples []graph.Triple, sides ...graph.Side) *sheet {
 	type entry struct {
 		question uint64
@@ -42,11 +45,14 @@ func newSheet(model Model, workers *team.Team, triples []graph.Triple, sides ...
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.question, b.question) })
 
 	s := &sheet{workers: workers, queries: make([]Query, len(entries)), triples: make([]int32, len(entries))}
-	byRelation, start := model.Batching().ByRelation, 0
+	byRelation, size, start := model.Batching().ByRelation, groupSize, 0
+	if model.Batching().WholeRows {
+		size = rowGroupSize
+	}
 	for i, e := range entries {
 		s.queries[i], s.triples[i] = Ask(e.side, triples[e.triple]), e.triple
 		last := i+1 == len(entries)
-		if last || byRelation && entries[i+1].question>>33 != e.question>>33 || !byRelation && i+1-start == groupSize {
+		if last || byRelation && entries[i+1].question>>33 != e.question>>33 || !byRelation && i+1-start == size {
 			s.groups, start = append(s.groups, span{start, i + 1}), i+1
 		}
 	}
