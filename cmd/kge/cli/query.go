@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	commands = append(commands, kong.DynamicCommand("query", "Answer a goal or a SPARQL query under rules.", "", &queryCommand{}))
+	commands = append(commands, kong.DynamicCommand("query", "Answer a goal or a SPARQL query, under rules or with a trained model.", "", &queryCommand{}))
 }
 
 type queryCommand struct {
@@ -27,14 +27,17 @@ type queryCommand struct {
 	Direction string         `enum:"auto,forward,backward" default:"auto" placeholder:"D" help:"forward materializes everything first, and backward derives only what the goal needs (default: auto)."`
 	Rewritten bool           `help:"Print the rules that answer the goal backward, instead of the answers."`
 	NoExpand  bool           `help:"Answer with only one of the names that are owl:sameAs each other."`
+	Model     modelFlags     `embed:""`
 }
 
 func (*queryCommand) Help() string {
 	return `Prints one answer a line, with tabs between the values of the variables. A goal without variables gives true or false.
+With a run, each line also has a score and the chain of known and predicted links behind it.
 
 Examples:
   kge query --rules friends.dl --goal 'fof(X, ann), not friend(X, ann)'
-  kge query ontology.owl data.ttl --rules owl-rl --sparql students.rq --count`
+  kge query ontology.owl data.ttl --rules owl-rl --sparql students.rq --count
+  kge query --with my-run --goal 'worksFor(ann, Y), locatedIn(Y, X)'`
 }
 
 func (c *queryCommand) parse(k *knowledge) (*rules.Query, error) {
@@ -57,6 +60,11 @@ func parseGoal(goal string, k *knowledge) (*rules.Query, error) {
 }
 
 func (c *queryCommand) Run(ctx context.Context, out *console) error {
+	if c.Model.With != "" {
+		return c.runWith(ctx, out)
+	} else if c.Model != (modelFlags{}) {
+		return usagef("--answer, --top and --beam need --with RUN")
+	}
 	options := rules.QueryOptions{Direction: rules.Direction(c.Direction), Representatives: c.NoExpand}
 	if c.Rewritten {
 		if options.Direction == rules.Forward {
@@ -126,6 +134,14 @@ type jsonTerm struct {
 	id    graph.ID
 }
 
+func jsonTerms(terms *graph.Dict, ids ...graph.ID) []jsonTerm {
+	row := make([]jsonTerm, len(ids))
+	for i, id := range ids {
+		row[i] = jsonTerm{terms, id}
+	}
+	return row
+}
+
 func (t jsonTerm) MarshalJSON() ([]byte, error) {
 	if t.id == rules.Unbound {
 		return []byte("null"), nil
@@ -150,11 +166,7 @@ func (c *queryCommand) report(k *knowledge, answers *rules.Answers, seconds floa
 	} else if !c.Count {
 		report.Answers = make([][]jsonTerm, 0, report.Count)
 		for row := range answers.Rows() {
-			answer := make([]jsonTerm, len(row))
-			for i, id := range row {
-				answer[i] = jsonTerm{k.graph.Terms, id}
-			}
-			report.Answers = append(report.Answers, answer)
+			report.Answers = append(report.Answers, jsonTerms(k.graph.Terms, row...))
 		}
 	}
 	return report

@@ -35,6 +35,14 @@ type knowledge struct {
 
 // loadRules reads the rules alone, so that mistakes in them or in a goal show before any data is read.
 func (in *reasoningInput) loadRules() (*knowledge, error) {
+	if len(in.Files)+len(in.Facts)+len(in.Rules) == 0 {
+		return nil, usagef("there is no input; give files, --facts or --rules")
+	}
+	return in.readRules()
+}
+
+// readRules is loadRules for a command that may have no input.
+func (in *reasoningInput) readRules() (*knowledge, error) {
 	if in.MaxFacts < 1 {
 		return nil, usagef("--max-facts must be at least 1")
 	}
@@ -49,9 +57,7 @@ func (in *reasoningInput) loadRules() (*knowledge, error) {
 			data = append(data, path)
 		}
 	}
-	if in.Files = data; len(in.Files)+len(in.Facts)+len(in.Rules) == 0 {
-		return nil, usagef("there is no input; give files, --facts or --rules")
-	}
+	in.Files = data
 	program, err := rules.Load(in.Rules...)
 	if err != nil {
 		return nil, err
