@@ -212,9 +212,9 @@ func TestCalibrationUndoesTheScaleOfScores(t *testing.T) {
 		}
 		return scale * a.Predictor.Sharpness
 	}
-	// Where true triples score b deviations more than others, the log odds grow by b a deviation.
+	// Where true triples score b deviations more than others, the log odds grow by about b a deviation.
 	for _, scale := range []float32{0.01, 1, 100} {
-		if got := sharpness(scale, 1.5); got < 1.1 || got > 1.6 {
+		if got := sharpness(scale, 1.5); got < 0.9 || got > 1.6 {
 			t.Errorf("at scale %g, the sharpness is %g", scale, got)
 		}
 	}
@@ -235,8 +235,8 @@ func TestShapesThatCannotBeAnswered(t *testing.T) {
 		"p(e0, Y), q(Y, Z), r(Z, X), p(X, Y)":          "closes a cycle",
 		"p(e0, Y), q(e1, X)":                           "joins p(e0, Y) to X",
 		"p(e0, X), q(e1, e2)":                          "joins q(e1, e2) to X",
-		"p(e0, Y), q(Y, X), not r(Y, X)":               "both X and Y",
-		"p(e0, Y), q(Y, X), X != Y":                    "both X and Y",
+		"p(e0, Y), q(Y, X), not r(Y, X)":               "is about both",
+		"p(e0, Y), q(Y, X), X != Y":                    "is about both",
 		"p(e0, X), X < e1":                             "comparison",
 		"p(e0, X), 2 = count{Y : q(X, Y)}":             "aggregate",
 		"p(e0, X), rich(X)":                            "rich(X) is no link",

@@ -1,6 +1,7 @@
 package hops_test
 
 import (
+	"cmp"
 	"reflect"
 	"regexp"
 	"slices"
@@ -60,18 +61,23 @@ func TestASmallGraphGivesTheQueriesThatItHas(t *testing.T) {
 func TestMeasureRanksAsTheAnswersAreListed(t *testing.T) {
 	w := newWorld(5, 70)
 	benchmark, a := hops.NewBenchmark(w.Candidates, nil, w.Test, w.Train), w.answerer()
-	for _, shape := range []hops.Shape{"1p", "ip", "2u", "2in"} {
+	for _, shape := range []hops.Shape{"1p", "ip", "2u", "pin"} {
 		queries, _ := benchmark.Queries(t.Context(), shape, 10, 1)
 		var want float64
 		for _, q := range queries {
 			answers, _ := a.Answers(t.Context(), q.Goal, w.Candidates)
-			rank := 1.0
+			scores := make([]float32, w.Candidates)
 			for _, answer := range answers {
-				if slices.Contains(q.Hard, answer.Entity) {
-					want += 1 / rank / float64(len(q.Hard)*len(queries))
-				} else if !slices.Contains(q.Easy, answer.Entity) {
-					rank++
+				scores[answer.Entity] = answer.Score
+			}
+			for _, answer := range q.Hard {
+				rank := 1.0
+				for rival := range graph.ID(w.Candidates) {
+					if !slices.Contains(q.Hard, rival) && !slices.Contains(q.Easy, rival) {
+						rank += float64(1+cmp.Compare(scores[rival], scores[answer])) / 2
+					}
 				}
+				want += 1 / rank / float64(len(q.Hard)*len(queries))
 			}
 		}
 		one, err := a.Measure(t.Context(), queries, 1)

@@ -57,6 +57,8 @@ func isVariable(name string) func(syntax.Term) bool {
 	return func(t syntax.Term) bool { return t.Kind == syntax.VariableTerm && t.Text == name }
 }
 
+func isOperation(t syntax.Term) bool { return t.Kind == syntax.OperationTerm }
+
 // Compile turns the alternatives that [syntax.ParseGoal] gives into a goal for the values of one variable.
 // The prefixes shorten IRIs in errors.
 func Compile(bodies [][]syntax.Literal, answer string, names Vocabulary, prefixes syntax.Prefixes) (Goal, error) {
@@ -99,7 +101,10 @@ func (c *compiler) scope(variable string, body []syntax.Literal) (*Node, error) 
 	if *c.conditions += len(body); *c.conditions > maxConditions {
 		return nil, refuse("it has more than %d conditions", maxConditions)
 	}
-	left := slices.Clone(body)
+	left := slices.DeleteFunc(slices.Clone(body), func(l syntax.Literal) bool {
+		atom, ok := l.(syntax.Atom)
+		return ok && atom.Predicate == syntax.KGE+"resource" // SPARQL's guard on subjects, which every link passes
+	})
 	node, err := c.node(variable, &left, syntax.Variables(body))
 	if err == nil && len(left) > 0 {
 		return nil, refuse("no chain of links joins %s to %s; ask it on its own", c.prefixes.Format(left[0]), variable)
@@ -168,7 +173,7 @@ func (c *compiler) link(variable string, atom syntax.Atom, left *[]syntax.Litera
 // asTriple reads an atom as the rule engine does.
 func asTriple(atom syntax.Atom) (head syntax.Term, predicate string, tail syntax.Term, ok bool) {
 	switch args := atom.Args; {
-	case slices.ContainsFunc(args, func(t syntax.Term) bool { return t.Kind == syntax.OperationTerm }):
+	case slices.ContainsFunc(args, isOperation) || strings.HasPrefix(atom.Predicate, syntax.KGE):
 	case len(args) == 1 && rdf.IsIRI(atom.Predicate):
 		return args[0], rdf.RDF + "type", syntax.Name(atom.Predicate), true
 	case len(args) == 2:
@@ -197,10 +202,9 @@ func (c *compiler) denial(variable string, literal syntax.Literal, outer []strin
 	case syntax.Negation:
 		return inner.scope(variable, []syntax.Literal{l.Atom})
 	case syntax.Comparison:
-		for _, side := range []syntax.Term{l.Left, l.Right} {
-			if l.Op == "!=" && (side.Kind == syntax.NameTerm || side.Kind == syntax.LiteralTerm) && l.Left.Kind != syntax.OperationTerm && l.Right.Kind != syntax.OperationTerm {
-				return c.constant(side)
-			}
+		others := slices.DeleteFunc([]syntax.Term{l.Left, l.Right}, isVariable(variable))
+		if l.Op == "!=" && len(others) == 1 && !isOperation(others[0]) && !others[0].IsWildcard() {
+			return c.constant(others[0])
 		}
 		return nil, refuse("%s is a comparison, and only one of the form %s != constant is possible", text, variable)
 	case syntax.Aggregate:
