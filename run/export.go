@@ -2,10 +2,13 @@ package run
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"example.com/kge/embed"
@@ -16,30 +19,67 @@ import (
 // ExportNumPy writes each table to dir as NAME.npy, and the rows' labels as entities.txt and
 // relations.txt. It returns their paths. Unless replace is set, none of them may exist.
 func ExportNumPy(dir string, e *embed.Embedding, splits *graph.Splits, replace bool) (paths []string, err error) {
-	var writers []func(io.Writer) error
-	add := func(name string, write func(io.Writer) error) {
-		paths, writers = append(paths, filepath.Join(dir, name)), append(writers, write)
-	}
+	x := export{dir: dir, extension: ".npy"}
 	for _, t := range e.Tables {
-		add(t.Name+".npy", func(w io.Writer) error { return writeNumPy(w, t) })
+		x.add(t.Name+x.extension, func(w io.Writer) error { return writeNumPy(w, t) })
 	}
-	add("entities.txt", func(w io.Writer) error { return writeLabels(w, splits.Terms, splits.Entities, "") })
-	add("relations.txt", func(w io.Writer) error {
+	x.add("entities.txt", func(w io.Writer) error { return writeLabels(w, splits.Terms, splits.Entities, "") })
+	x.add("relations.txt", func(w io.Writer) error {
 		if err := writeLabels(w, splits.Terms, splits.Relations, ""); err != nil || !e.Config.Reciprocal {
 			return err
 		}
-		return writeLabels(w, splits.Terms, splits.Relations, "^")
+		return writeLabels(w, splits.Terms, splits.Relations, inverseMark)
 	})
-	for _, path := range paths {
+	return x.write(replace)
+}
+
+// inverseMark stands before the label of a relation's inverse.
+const inverseMark = "^"
+
+// export is the files of one format, yet to be written.
+type export struct {
+	dir, extension string
+	names          []string
+	writers        []func(io.Writer) error
+}
+
+func (x *export) add(name string, write func(io.Writer) error) {
+	x.names, x.writers = append(x.names, name), append(x.writers, write)
+}
+
+// write also removes what an earlier export in this format had and this one lacks, since it would
+// pass for part of this model. A hidden file lists the names, so that no file of the user's goes.
+func (x *export) write(replace bool) (paths []string, err error) {
+	earlier := false
+	for _, name := range x.names {
+		path := filepath.Join(x.dir, name)
 		if _, err := os.Lstat(path); err == nil && !replace {
 			return nil, fmt.Errorf("%s exists; choose another folder, or replace it with --force", path)
+		} else if err == nil {
+			earlier = true
+		}
+		paths = append(paths, path)
+	}
+	if err := os.MkdirAll(x.dir, 0o777); err != nil {
+		return nil, err
+	}
+	list := filepath.Join(x.dir, ".kge-export"+x.extension+".list")
+	listed, err := os.ReadFile(list)
+	if err != nil && x.extension == ".npy" {
+		listed = []byte("normals.npy projections.npy") // an export without a list can have these
+	}
+	for name := range strings.FieldsSeq(string(listed)) {
+		if earlier && filepath.Base(name) == name && !slices.Contains(x.names, name) {
+			if err := os.Remove(filepath.Join(x.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := atomicfile.WriteBytes(list, []byte(strings.Join(x.names, "\n")+"\n")); err != nil {
 		return nil, err
 	}
 	for i, path := range paths {
-		if err := atomicfile.Write(path, writers[i]); err != nil {
+		if err := atomicfile.Write(path, x.writers[i]); err != nil {
 			return nil, err
 		}
 	}

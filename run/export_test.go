@@ -102,3 +102,43 @@ func ExampleExportNumPy() {
 	// entities.txt
 	// relations.txt
 }
+
+func TestReplacedExportLeavesNoOtherModelsArrays(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "mine.npy"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, model := range []embed.Model{transr.Model{}, rotate.Model{}} {
+		e, splits := untrained(model, embed.Config{Dim: 2})
+		if _, err := run.ExportNumPy(dir, e, splits, true); err != nil {
+			t.Fatal(err)
+		}
+	}
+	left, _ := filepath.Glob(filepath.Join(dir, "*.npy"))
+	if want := []string{filepath.Join(dir, "entities.npy"), filepath.Join(dir, "mine.npy"), filepath.Join(dir, "relations.npy")}; !slices.Equal(left, want) {
+		t.Errorf("got %q, want %q", left, want)
+	}
+}
+
+func TestWord2VecReadsBackExactly(t *testing.T) {
+	dir := t.TempDir()
+	e, splits := untrained(rotate.Model{}, embed.Config{Dim: 1, Reciprocal: true})
+	if _, err := run.ExportWord2Vec(t.Context(), dir, e, &run.Data{Splits: *splits}, run.TextOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	for table, words := range map[string][2]string{"entities": {"one", "two%0Alines"}, "relations": {"link", "^link"}} {
+		text, err := os.ReadFile(filepath.Join(dir, table+".vec"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var (
+			rows, width int
+			got         [2]string
+			v           [4]float32
+		)
+		_, err = fmt.Sscanf(string(text), "%d %d\n%s %g %g\n%s %g %g\n", &rows, &width, &got[0], &v[0], &v[1], &got[1], &v[2], &v[3])
+		if want := slices.Concat(e.Table(table).Vector(0), e.Table(table).Vector(1)); err != nil || rows != 2 || width != 2 || got != words || !slices.Equal(v[:], want) {
+			t.Errorf("%s.vec is %q, want %q and %v; error %v", table, text, words, want, err)
+		}
+	}
+}

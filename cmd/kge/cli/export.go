@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/alecthomas/kong"
 
 	"example.com/kge/pipeline"
@@ -13,23 +16,39 @@ func init() {
 
 type exportCommand struct {
 	Folder string `arg:"" name:"run" help:"A run folder."`
-	Format string `enum:"npy" default:"npy" help:"The format: ${enum}."`
+	Format string `enum:"npy,tsv,word2vec" default:"npy" help:"The format: ${enum}."`
 	Out    string `required:"" placeholder:"DIR" help:"The folder to write to."`
-	Force  bool   `help:"Replace files that exist."`
+	Force  bool   `help:"Replace an earlier export."`
 }
 
 func (*exportCommand) Help() string {
-	return "Writes a NumPy array for each table, and the rows' labels as entities.txt and relations.txt.\n\nExample:\n\n\tkge export my-run --format npy --out vectors"
+	return "Writes each table with the labels of its rows: as NumPy arrays, as TSV for the TensorFlow Projector, or as word2vec text.\n\nExample:\n\n\tkge export my-run --format npy --out vectors"
 }
 
-func (c *exportCommand) Run(out *console) error {
+func (c *exportCommand) Run(ctx context.Context, out *console) error {
 	trained, err := pipeline.Open(c.Folder)
 	if err != nil {
 		return err
 	}
-	paths, err := run.ExportNumPy(c.Out, trained.Embedding, &trained.Data.Splits, c.Force)
+	if trained.Embedding == nil {
+		return fmt.Errorf("%s holds mined rules, which have no vectors; kge mine --export writes the rules", c.Folder)
+	}
+	var paths []string
+	switch text := (run.TextOptions{Replace: c.Force, Threads: out.Threads}); c.Format {
+	case "tsv":
+		paths, err = run.ExportProjector(ctx, c.Out, trained.Embedding, trained.Data, text)
+	case "word2vec":
+		paths, err = run.ExportWord2Vec(ctx, c.Out, trained.Embedding, trained.Data, text)
+	default:
+		paths, err = run.ExportNumPy(c.Out, trained.Embedding, &trained.Data.Splits, c.Force)
+	}
 	if err != nil {
 		return err
+	}
+	for _, table := range trained.Embedding.Tables {
+		if table.Height > 0 && c.Format != "npy" {
+			out.notef("left out %s, since only npy holds matrices", table.Name)
+		}
 	}
 	if out.JSON {
 		return out.printJSON(map[string][]string{"files": paths})
