@@ -61,9 +61,14 @@ func Classify(ctx context.Context, model Model, valid, test Labelled, o Options)
 
 // Scores scores each triple, as the answer to the query for its tail.
 func Scores(ctx context.Context, model Model, triples []graph.Triple, o Options) ([]float32, error) {
+	return SideScores(ctx, model, triples, graph.TailSide, o)
+}
+
+// SideScores is [Scores] for the query on either side.
+func SideScores(ctx context.Context, model Model, triples []graph.Triple, side graph.Side, o Options) ([]float32, error) {
 	workers := team.New(o.Threads)
 	defer workers.Close()
-	s := newSheet(model, workers, triples, graph.TailSide)
+	s := newSheet(model, workers, triples, side)
 	if err := s.scoreAnswers(ctx); err != nil {
 		return nil, err
 	}
