@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"example.com/kge/graph"
 )
@@ -25,6 +26,7 @@ type Answerer struct {
 	known    [2]*graph.Index // by side
 	same     graph.Aliases
 	aliases  []graph.ID // the entities that are not their own representative
+	usages   sync.Map   // from a relation to its *usage
 }
 
 // NewAnswerer indexes known facts, whose entities are all below entities. Of entities that are the

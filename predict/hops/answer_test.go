@@ -50,15 +50,30 @@ func (w *world) link(side graph.Side, source, relation, target graph.ID) float64
 	if slices.Contains(w.Train, side.Triple(source, relation, target)) {
 		return 1
 	}
-	known, sum := 0.0, 0.0
-	for other := range graph.ID(w.Candidates) {
-		if t := side.Triple(source, relation, other); slices.Contains(w.Train, t) {
-			known++
-		} else {
-			sum += math.Exp(2 * float64(w.model(t)))
+	var sources, targets []graph.ID
+	for _, t := range w.Train {
+		if from, to := side.Ends(t); t.Relation == relation {
+			sources, targets = append(sources, from), append(targets, to)
 		}
 	}
-	odds := 0.02 * math.Pow(known+0.5, 1.25) * math.Exp(2*float64(w.model(side.Triple(source, relation, target)))) / sum
+	room := func(ends []graph.ID, entity graph.ID) float64 {
+		if !slices.Contains(ends, entity) {
+			return 1
+		}
+		return float64(len(ends)-len(slices.Compact(slices.Sorted(slices.Values(ends))))+1) / float64(len(ends)+1)
+	}
+	weight := func(entity graph.ID) float64 {
+		return room(targets, entity) * math.Exp(2*float64(w.model(side.Triple(source, relation, entity))))
+	}
+	known, sum := 0.0, 0.0
+	for other := range graph.ID(w.Candidates) {
+		if slices.Contains(w.Train, side.Triple(source, relation, other)) {
+			known++
+		} else {
+			sum += weight(other)
+		}
+	}
+	odds := 0.02 * math.Pow(known+0.5, 1.25) * room(sources, source) * weight(target) / sum
 	return 0.9999 * odds / (1 + odds)
 }
 

@@ -2,7 +2,6 @@ package hops
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"example.com/kge/eval"
@@ -80,89 +79,58 @@ func exponentiate(dst, row kernel.Rows, sharpness float32) (sum, highest float32
 
 // toOdds turns a row of scores into the odds of the links, to be multiplied by the result. A softmax
 // shares out among the links that are not known as many as are expected to be missing.
+// The constants were chosen on validation queries of FB15k-237.
 func (g *guesser) toOdds(q eval.Query, row kernel.Rows) (factor float32) {
-	known := g.known[q.Side].Answers(q.Anchor, q.Relation)
+	known, relation := g.known[q.Side].Answers(q.Anchor, q.Relation), g.usageOf(q.Relation)
+	missing := 0.02 * math.Pow(float64(len(known))+0.5, 1.25)
+	if len(known) > 0 {
+		missing *= relation.furtherShare(q.Side)
+	}
+	handicap := float32(math.Log(relation.furtherShare(opposite(q.Side)))) / g.Predictor.Sharpness
+	for _, entity := range relation.anchors[opposite(q.Side)] {
+		if int(entity) < row.Width {
+			row.Data[entity] += handicap
+		}
+	}
 	fill(row.Data, known, negativeInfinity())
 	sum, _ := exponentiate(row, row, g.Predictor.Sharpness)
 	if !(sum > 0) {
 		return 0
 	}
-	return expectedMissing(len(known)) / sum
+	return float32(missing) / sum
 }
-
-// expectedMissing guesses how many answers a question lacks, from how many it has.
-// The constants were chosen on validation queries of FB15k-237.
-func expectedMissing(known int) float32 { return float32(0.02 * math.Pow(float64(known)+0.5, 1.25)) }
 
 // mostLikely keeps a predicted link below a known one.
 const mostLikely = 0.9999
 
 func probability(odds float32) float32 { return mostLikely * odds / (1 + odds) }
 
-// Calibrate sets the predictor's sharpness to that under which some true triples are likeliest, among
-// the links that are not known. The model should not have been trained on them. It uses up to 64, evenly spread.
-func (a *Answerer) Calibrate(ctx context.Context, heldOut []graph.Triple) error {
-	const mostTriples, mostFloats = 64, 1 << 24
-	p := &a.Predictor
-	width := kernel.Pad(p.Candidates)
-	count := min(len(heldOut), mostTriples, max(8, mostFloats/width/2))
-	var questions []eval.Query
-	for i := range count {
-		t := a.same.Triple(heldOut[i*len(heldOut)/count])
-		if int(max(t.Head, t.Tail)) < p.Candidates && int(t.Relation) < p.Relations {
-			questions = append(questions, eval.Ask(graph.TailSide, t), eval.Ask(graph.HeadSide, t))
-		}
-	}
-	// targets holds the score of each row's answer, moved a tenth of the way to the row's mean.
-	// That keeps the sharpness finite for a model that ranks every answer first.
-	rows, targets := kernel.NewRows(len(questions), width), make([]float32, 0, len(questions))
-	err := a.newGuesser().eachRow(ctx, questions, func(i int, row kernel.Rows) {
-		q := questions[i]
-		if score := row.Data[q.Answer]; score > negativeInfinity() { // no sharpness makes the others any likelier
-			fill(row.Data, a.known[q.Side].Answers(q.Anchor, q.Relation), negativeInfinity())
-			row.Data[q.Answer] = score
-			copy(rows.Row(len(targets)), row.Data)
-			targets = append(targets, 0.9*score+0.1*finiteMean(row.Data))
-		}
-	})
-	if err != nil {
-		return err
-	} else if len(targets) == 0 {
-		return errors.New("the model scores none of the triples that it is to be calibrated on")
-	}
-	scratch := kernel.NewRows(1, width)
-	p.Sharpness = minimize(func(sharpness float32) (loss float64) {
-		for i, target := range targets {
-			sum, highest := exponentiate(scratch, rows.Slice(i, i+1), sharpness)
-			loss += math.Log(float64(sum)) + float64(sharpness*(highest-target))
-		}
-		return loss
-	})
-	return nil
+// usage says how the known links use a relation.
+type usage struct {
+	links   int
+	anchors [2][]graph.ID // the entities with an answer, by side
 }
 
-func finiteMean(scores []float32) float32 {
-	sum, count, lowest := 0.0, 0, negativeInfinity()
-	for _, score := range scores {
-		if score > lowest {
-			sum, count = sum+float64(score), count+1
-		}
-	}
-	return float32(sum / float64(count))
+// furtherShare is about the share of the links that are not their anchor's first. It is near 0 where one
+// is all that an anchor has, as with a place of birth, so that a second one is unlikely.
+func (u *usage) furtherShare(side graph.Side) float64 {
+	return float64(u.links-len(u.anchors[side])+1) / float64(u.links+1)
 }
 
-// minimize finds the lowest point of a convex function between e⁻⁸ and e⁸, to about 2%, by golden sections of the exponent.
-func minimize(loss func(float32) float64) float32 {
-	at := func(exponent float64) float32 { return float32(math.Exp(exponent)) }
-	near, far := -8.0, 8.0
-	best := far + (near-far)/math.Phi
-	for lowest := loss(at(best)); math.Abs(far-near) > 0.04; {
-		probe := best + (far-best)*(2-math.Phi)
-		if value := loss(at(probe)); value < lowest {
-			near, best, lowest = best, probe, value
-		} else {
-			near, far = probe, near
+// usageOf counts a relation's links when it is first asked about.
+func (a *Answerer) usageOf(relation graph.ID) *usage {
+	if u, ok := a.usages.Load(relation); ok {
+		return u.(*usage)
+	}
+	u := &usage{}
+	for side, index := range a.known {
+		u.links = 0 // both sides count the same links
+		for anchor := range graph.ID(a.entities) {
+			if count := len(index.Answers(anchor, relation)); count > 0 {
+				u.links, u.anchors[side] = u.links+count, append(u.anchors[side], anchor)
+			}
 		}
 	}
-	return at(best)
+	a.usages.Store(relation, u)
+	return u
 }
