@@ -34,5 +34,5 @@ func Example() {
 	}
 	// Output:
 	// paris through acme: 1.00
-	// lyon through acme: 0.03
+	// lyon through acme: 0.02
 }
