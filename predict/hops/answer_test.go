@@ -63,6 +63,9 @@ func (w *world) link(side graph.Side, source, relation, target graph.ID) float64
 		return float64(len(ends)-len(slices.Compact(slices.Sorted(slices.Values(ends))))+1) / float64(len(ends)+1)
 	}
 	weight := func(entity graph.ID) float64 {
+		if entity == source && !slices.ContainsFunc(w.Train, func(t graph.Triple) bool { return t.Relation == relation && t.Head == t.Tail }) {
+			return 0
+		}
 		return room(targets, entity) * math.Exp(2*float64(w.model(side.Triple(source, relation, entity))))
 	}
 	known, sum := 0.0, 0.0
@@ -202,12 +205,12 @@ func TestKnownAnswersAreTheRuleEngines(t *testing.T) {
 }
 
 func TestAliasesAreOneAnswer(t *testing.T) {
-	w := newWorld(1, 4)
-	a := hops.NewAnswerer(4, graph.Aliases{0, 0, 2, 2}, []graph.Triple{{Head: 0, Tail: 3}})
+	w := newWorld(1, 6)
+	a := hops.NewAnswerer(6, graph.Aliases{0, 0, 2, 2, 4, 4}, []graph.Triple{{Head: 0, Tail: 3}})
 	a.Predictor = w.answerer().Predictor
 	_, goal := w.compile(t, "p(e1, X)")
 	answers, err := a.Answers(t.Context(), goal, 10)
-	if err != nil || len(answers) != 2 || answers[0].Entity != 2 || !answers[0].Known || answers[1].Entity != 0 {
+	if err != nil || len(answers) != 2 || answers[0].Entity != 2 || !answers[0].Known || answers[1].Entity != 4 {
 		t.Errorf("got %+v, %v", answers, err)
 	}
 }

@@ -89,7 +89,7 @@ func TestMeasureRanksAsTheAnswersAreListed(t *testing.T) {
 }
 
 func TestAConstantModelScoresAsChance(t *testing.T) {
-	a := hops.NewAnswerer(12, nil, []graph.Triple{{Head: 0, Tail: 1}})
+	a := hops.NewAnswerer(12, nil, []graph.Triple{{Head: 0, Tail: 1}, {Head: 1, Tail: 1}})
 	a.Predictor = hops.Predictor{Model: model(func(graph.Triple) float32 { return 0 }), Entities: 12, Candidates: 12, Relations: 1, Sharpness: 1}
 	query := hops.Query{Goal: hops.Goal{{Variable: "X", Links: []hops.Link{{From: &hops.Node{}}}}}, Easy: []graph.ID{1}, Hard: []graph.ID{2, 3, 4}}
 	if result, err := a.Measure(t.Context(), []hops.Query{query}, 1); err != nil || result.MR != 5 {

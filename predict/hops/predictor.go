@@ -93,6 +93,9 @@ func (g *guesser) toOdds(q eval.Query, row kernel.Rows) (factor float32) {
 		}
 	}
 	fill(row.Data, known, negativeInfinity())
+	if !relation.reflexive {
+		fill(row.Data, []graph.ID{q.Anchor}, negativeInfinity())
+	}
 	sum, _ := exponentiate(row, row, g.Predictor.Sharpness)
 	if !(sum > 0) {
 		return 0
@@ -107,8 +110,9 @@ func probability(odds float32) float32 { return mostLikely * odds / (1 + odds) }
 
 // usage says how the known links use a relation.
 type usage struct {
-	links   int
-	anchors [2][]graph.ID // the entities with an answer, by side
+	links     int
+	anchors   [2][]graph.ID // the entities with an answer, by side
+	reflexive bool          // some entity is linked to itself
 }
 
 // furtherShare is about the share of the links that are not their anchor's first. It is near 0 where one
@@ -128,6 +132,7 @@ func (a *Answerer) usageOf(relation graph.ID) *usage {
 		for anchor := range graph.ID(a.entities) {
 			if count := len(index.Answers(anchor, relation)); count > 0 {
 				u.links, u.anchors[side] = u.links+count, append(u.anchors[side], anchor)
+				u.reflexive = u.reflexive || index.Has(anchor, relation, anchor)
 			}
 		}
 	}
