@@ -1,23 +1,67 @@
 package embed
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/kernel"
 )
 
+// Kinship gives, for each entity and relation, its row in an earlier embedding, or any larger number
+// for a new one.
+type Kinship struct{ Entities, Relations []graph.ID }
+
 // StartFrom gives an initialized embedding the parameters of an earlier one with the same tables.
-// entities and relations give the earlier row of each of its own, or any larger number for a new one.
 //
-// A new entity starts at the mean of what its triples suggest: for each, the known entities that are
-// linked to the same neighbour in the same way, or if there are none, the neighbour itself. New
-// relations, and entities that no chain of triples joins to a known one, stay as they are.
-// It returns how many entities it has placed so.
-func (e *Embedding) StartFrom(earlier *Embedding, entities, relations []graph.ID, triples []graph.Triple) (placed int) {
+// A new entity is placed at the mean of what its triples suggest: for each, the known entities that
+// are linked to the same neighbour in the same way, or if there are none, the neighbour itself.
+// Such a mean would pass for an answer to many questions, so the new rows are then trained on their
+// own triples, while the known ones are held in place. It returns how many entities it has placed;
+// no chain of triples joins the other new ones to a known one.
+func (e *Embedding) StartFrom(ctx context.Context, earlier *Embedding, kin Kinship, data Data, threads int) (placed int, err error) {
+	if err := data.check(e); err != nil {
+		return 0, err
+	}
+	e.copyKnown(earlier, kin)
+	isNew := func(entity graph.ID) bool { return int64(kin.Entities[entity]) >= int64(earlier.Entities) }
+	placed = e.placeNew(isNew, data.Triples)
+
+	all := data.Triples
+	data.Triples, data.AlsoTrue = nil, slices.Clip(data.AlsoTrue)
+	for _, t := range all {
+		if isNew(t.Head) || isNew(t.Tail) || int64(kin.Relations[t.Relation]) >= int64(earlier.Relations) {
+			data.Triples = append(data.Triples, t)
+		} else {
+			data.AlsoTrue = append(data.AlsoTrue, t)
+		}
+	}
+	const mostPasses, mostWholeEpochs = 20, 5
+	if len(data.Triples) == 0 || e.Config.Epochs == 0 {
+		return placed, nil
+	}
+	brief := *e // with the same tables
+	brief.Config.Epochs, brief.Config.Schedule = min(e.Config.Epochs, mostPasses, mostWholeEpochs*len(all)/len(data.Triples)), Linear
+	trainer, err := NewTrainer(&brief, data, threads)
+	if err != nil {
+		return 0, err
+	}
+	defer trainer.Close()
+	for range brief.Config.Epochs {
+		if _, err := trainer.Epoch(ctx, nil); err != nil {
+			return 0, err
+		}
+		e.copyKnown(earlier, kin)
+	}
+	return placed, nil
+}
+
+func (e *Embedding) copyKnown(earlier *Embedding, kin Kinship) {
 	for i, to := range e.Tables {
-		from, rows, known := earlier.Tables[i].Rows, entities, earlier.Entities
+		from, rows, known := earlier.Tables[i].Rows, kin.Entities, earlier.Entities
 		if to.Domain == PerRelation {
-			rows, known = relations, earlier.Relations
+			rows, known = kin.Relations, earlier.Relations
 		}
 		for id, row := range rows {
 			if int64(row) >= int64(known) {
@@ -29,11 +73,14 @@ func (e *Embedding) StartFrom(earlier *Embedding, entities, relations []graph.ID
 			}
 		}
 	}
-	p := placement{indexes: graph.NewIndexes(e.Entities, triples), waves: make([]int32, e.Entities)}
+}
+
+func (e *Embedding) placeNew(isNew func(graph.ID) bool, triples []graph.Triple) (placed int) {
+	p := placement{indexes: graph.NewIndexes(e.Entities, triples), waves: make([]int32, e.Entities), unconstrained: e.Config.Unconstrained}
 	var wave []graph.ID
-	for id, row := range entities {
-		if p.waves[id] = unplaced; int64(row) < int64(earlier.Entities) {
-			p.waves[id], wave = 0, append(wave, graph.ID(id))
+	for id := range graph.ID(e.Entities) {
+		if p.waves[id] = unplaced; !isNew(id) {
+			p.waves[id], wave = 0, append(wave, id)
 		}
 	}
 	for wave = p.after(wave); len(wave) > 0; wave = p.after(wave) {
@@ -55,7 +102,9 @@ const unplaced = math.MaxInt32
 type placement struct {
 	indexes [2]*graph.Index
 	waves   []int32 // by entity
-	sum     []float64
+	peers   []graph.ID
+
+	unconstrained bool
 }
 
 // after returns the entities that a wave reaches first.
@@ -73,16 +122,10 @@ func (p *placement) after(wave []graph.ID) (next []graph.ID) {
 	return next
 }
 
-// place sets a row to the mean of its examples, at their mean length, since averaging shortens.
 func (p *placement) place(t *Table, id graph.ID) {
 	const mostPeers = 16
-	row := t.Rows.Row(int(id))
-	p.sum = resize(p.sum, len(row))
-	clear(p.sum)
-	var (
-		lengths, triples float64
-		peers            []graph.ID
-	)
+	row, triples := t.Rows.Slice(int(id), int(id)+1), 0
+	clear(row.Row(0))
 	for side, index := range p.indexes {
 		relations, neighbours := index.Edges(id)
 		for i, n := range neighbours {
@@ -90,31 +133,22 @@ func (p *placement) place(t *Table, id graph.ID) {
 				continue
 			}
 			others := p.indexes[1-side].Answers(n, relations[i])
-			peers = peers[:0]
+			p.peers = p.peers[:0]
 			for at := 0; at < len(others); at += 1 + len(others)/mostPeers {
 				if p.waves[others[at]] < p.waves[id] {
-					peers = append(peers, others[at])
+					p.peers = append(p.peers, others[at])
 				}
 			}
-			if len(peers) == 0 {
-				peers = append(peers, n)
+			if len(p.peers) == 0 {
+				p.peers = append(p.peers, n)
 			}
-			for _, peer := range peers {
-				weight, square := 1/float64(len(peers)), 0.0
-				for k, x := range t.Rows.Row(int(peer)) {
-					p.sum[k] += weight * float64(x)
-					square += float64(x) * float64(x)
-				}
-				lengths += weight * math.Sqrt(square)
+			for _, peer := range p.peers {
+				kernel.Accumulate(row, t.Rows.Slice(int(peer), int(peer)+1), []float32{1 / float32(len(p.peers))})
 			}
 			triples++
 		}
 	}
-	square := 0.0
-	for _, x := range p.sum {
-		square += x * x
-	}
-	for k := 0; k < len(row) && square > 0; k++ {
-		row[k] = float32(p.sum[k] * lengths / triples / math.Sqrt(square))
+	if kernel.Scale(row, row, []float32{1 / float32(triples)}); !p.unconstrained {
+		t.enforceLimit(row)
 	}
 }

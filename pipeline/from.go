@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 
@@ -11,10 +12,6 @@ import (
 	"example.com/kge/graph"
 	"example.com/kge/run"
 )
-
-// warmHalvings lowers the learning rate of a run that starts from trained vectors, which the full
-// rate would shake apart.
-const warmHalvings = 2
 
 // shapeKeys are the settings that give vectors their meaning.
 var shapeKeys = []string{"model", "dim", "relation-dim", "norm", "reciprocal"}
@@ -51,7 +48,13 @@ func (r *Run) prepareFrom(ctx context.Context, job Job) error {
 		return err
 	}
 	r.Manifest.From = earlier.Manifest.Data.Digest
-	return r.startFrom(earlier, job)
+	// The full rate would shake trained vectors apart, so it falls with the share of triples that are
+	// new. Adagrad does that by itself.
+	if r.Settings.Optimizer != embed.Adagrad {
+		isNew := 1 - float64(earlier.Manifest.Data.TrainedOn)/float64(r.Manifest.Data.TrainedOn)
+		r.Manifest.FirstHalvings = int(math.Round(-math.Log2(max(isNew, 1.0/8))))
+	}
+	return r.startFrom(ctx, earlier, job)
 }
 
 // bequest returns the settings that a run hands on to one that makes some choices of its own.
@@ -78,7 +81,7 @@ func (r *Run) asEarlier() *datasets.Earlier {
 }
 
 // startFrom makes the run's Embedding of another's vectors.
-func (r *Run) startFrom(earlier *Run, job Job) (err error) {
+func (r *Run) startFrom(ctx context.Context, earlier *Run, job Job) (err error) {
 	if err := r.checkMemory(job.Threads); err != nil {
 		return err
 	}
@@ -104,7 +107,10 @@ func (r *Run) startFrom(earlier *Run, job Job) (err error) {
 	entities, knownEntities := rowsOf(r.Data.Entities, byEntityTerm, func(row graph.ID) bool { return trainedEntity[earlier.Data.Same.Entity(row)] })
 	relations, knownRelations := rowsOf(r.Data.Relations, byRelationTerm, func(row graph.ID) bool { return trainedRelation[row] })
 	r.Embedding.Initialize()
-	placed := r.Embedding.StartFrom(earlier.Embedding, entities, relations, r.trainingData().Triples)
+	placed, err := r.Embedding.StartFrom(ctx, earlier.Embedding, embed.Kinship{Entities: entities, Relations: relations}, r.trainingData(), job.Threads)
+	if err != nil {
+		return err
+	}
 	r.note(job.Observer, fmt.Sprintf("%d entities and %d relations keep their vectors; %d new entities start from their neighbours, and %d entities and %d relations at random",
 		knownEntities, knownRelations, placed, len(entities)-knownEntities-placed, len(relations)-knownRelations))
 	return nil
@@ -119,7 +125,7 @@ func (r *Run) lacksStart() bool {
 // start gives a phase's new embedding its first values.
 func (f *fitting) start(base *embed.Embedding) error {
 	if f.Manifest.From != "" {
-		f.trainer.State.Halvings = warmHalvings
+		f.trainer.State.Halvings = f.Manifest.FirstHalvings
 		return f.Folder.ReadTables(run.StartFile, f.Embedding.Tables, nil)
 	}
 	if f.Embedding.Initialize(); base != nil {

@@ -58,8 +58,8 @@ func (r *Run) prepareRefit(ctx context.Context, job Job) error {
 		return nil
 	}
 	// Its course suits trained vectors only, and those that it started from are gone.
-	r.Manifest.From = was.Digest
-	return r.startFrom(earlier, job)
+	r.Manifest.From, r.Manifest.FirstHalvings = was.Digest, earlier.Manifest.FirstHalvings
+	return r.startFrom(ctx, earlier, job)
 }
 
 // RuleSets returns the rules that the run was trained with. A run that does not hold their text has
@@ -83,7 +83,7 @@ func (r *Run) course() ([]run.Phase, error) {
 	}
 	s := r.Settings
 	phase := func(config embed.Config, points []run.Point, kept int) run.Phase {
-		p, rate := run.Phase{Epochs: kept}, math.Ldexp(config.LR, -r.firstHalvings())
+		p, rate := run.Phase{Epochs: kept}, math.Ldexp(config.LR, -r.Manifest.FirstHalvings)
 		for _, point := range points {
 			if s.Schedule == embed.Plateau && point.Epoch > 0 && point.Epoch <= kept && point.LR < 0.75*rate {
 				p.HalvedAfter, rate = append(p.HalvedAfter, point.Epoch-1), rate/2
@@ -108,13 +108,6 @@ func (r *Run) course() ([]run.Phase, error) {
 	return []run.Phase{phase(s.baseConfig(), curve[:own], kept), last}, nil
 }
 
-func (r *Run) firstHalvings() int {
-	if r.Manifest.From != "" {
-		return warmHalvings
-	}
-	return 0
-}
-
 // follow sets the trainer's rate for its next epoch by a refitted run's course, and reports whether there is one.
 func (f *fitting) follow(state *embed.State) (goOn bool) {
 	if !f.Manifest.Refit {
@@ -122,7 +115,7 @@ func (f *fitting) follow(state *embed.State) (goOn bool) {
 	}
 	phase := f.planned()
 	halvings, _ := slices.BinarySearch(phase.HalvedAfter, state.Epoch+1)
-	state.Halvings = f.firstHalvings() + halvings
+	state.Halvings = f.Manifest.FirstHalvings + halvings
 	return state.Epoch < phase.Epochs
 }
 

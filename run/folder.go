@@ -68,6 +68,8 @@ type Manifest struct {
 	Ranks string `json:"ranks,omitempty"`
 	// From is the digest of the data of the run whose vectors this one started from, if any.
 	From string `json:"from,omitempty"`
+	// FirstHalvings says how often such a run's learning rate is halved before its first step.
+	FirstHalvings int `json:"first_halvings,omitempty"`
 	// Refit says that the run was trained on all three splits, and so holds no triples out. In place
 	// of validation, it follows Course.
 	Refit  bool    `json:"refit,omitempty"`
