@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kge/datasets"
 	"example.com/kge/embed"
 	"example.com/kge/eval"
 	"example.com/kge/graph"
@@ -56,6 +57,8 @@ type Report struct {
 	// Unseen counts the triples with an entity that no training fact has.
 	Unseen        int  `json:"unseen"`
 	UnseenDropped bool `json:"unseen_dropped"`
+	// FittedOn says that a blend's weights were chosen on these triples, which are thus not held out.
+	FittedOn bool `json:"fitted_on,omitempty"`
 	// FilterRules are the rules whose consequences were filtered too.
 	FilterRules []string `json:"filter_rules,omitempty"`
 
@@ -92,6 +95,22 @@ func (r *Run) knownTriples(split Split) [][]graph.Triple {
 	return known
 }
 
+// CheckData refuses data other than the run's. It is read as the run's was, with its schema files.
+func (r *Run) CheckData(ctx context.Context, data string, threads int) error {
+	options := r.Settings.dataOptions()
+	if options.Threads = threads; r.Manifest.From != "" { // its split was not the seed's alone
+		options.Earlier = r.asEarlier()
+	}
+	loaded, err := datasets.Load(ctx, data, options)
+	if err != nil {
+		return err
+	}
+	if given := summarize(loaded); given.Digest != r.Manifest.Data.Digest {
+		return fmt.Errorf("%s does not belong to %s: the run is over %s, and the data is %s", r.Folder.Dir, data, r.Manifest.Data, given)
+	}
+	return nil
+}
+
 // Evaluate ranks a split. With rules, it may add terms to the run's dictionary.
 func (r *Run) Evaluate(ctx context.Context, p Protocol) (Results, error) {
 	if err := r.CheckHeldOut(); err != nil {
@@ -121,6 +140,7 @@ func (r *Run) report(ctx context.Context, p Protocol) (*Report, error) {
 		split = valid
 	}
 	report := &Report{Candidates: d.Candidates, Ties: p.Ties, UnseenDropped: p.DropUnseen, FilterRules: p.Rules}
+	report.FittedOn = r.Blend != nil && p.Split == Valid
 	seen := r.seenOnly(split.True)
 	report.Unseen = len(split.True) - len(seen)
 	if p.DropUnseen {

@@ -18,6 +18,8 @@ type Observer struct {
 	Validated func(point run.Point, best bool)
 	// Ranking follows the final ranking.
 	Ranking func(done, total int)
+	// Phase follows the mining of rules and the fitting of a blend.
+	Phase func(name string, done, total int)
 }
 
 // Status is a moment of training.
@@ -37,4 +39,12 @@ func (o Observer) notef(format string, args ...any) {
 	if o.Note != nil {
 		o.Note(fmt.Sprintf(format, args...))
 	}
+}
+
+// phase returns the progress callback of a phase, or nil.
+func (o Observer) phase(name string) func(done, total int) {
+	if o.Phase == nil {
+		return nil
+	}
+	return func(done, total int) { o.Phase(name, done, total) }
 }

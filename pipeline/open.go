@@ -3,26 +3,50 @@ package pipeline
 import (
 	"fmt"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"example.com/kge/blend"
 	"example.com/kge/embed"
 	"example.com/kge/eval"
-	"example.com/kge/internal/atomicfile"
+	"example.com/kge/learn/paths"
 	"example.com/kge/run"
 )
 
-// Run is a trained model with all that its folder holds.
+// Run is a trained model with all that its folder holds. Its manifest tells its kind.
 type Run struct {
-	Folder    *run.Folder
-	Manifest  run.Manifest
-	Settings  Settings
-	Data      *run.Data
+	Folder   *run.Folder
+	Manifest run.Manifest
+	// Settings are those of the embedding. In a mined run, they hold only those of the data.
+	Settings Settings
+	Data     *run.Data
+	// Embedding is nil in a mined run.
 	Embedding *embed.Embedding
 	Training  Training
+
+	// Mined is set in a mined run and in a blend.
+	Mined        *paths.Model
+	MineSettings MineSettings
+	// Blend is set in a blend.
+	Blend       *blend.Model
+	BlendConfig blend.Config
 }
 
-// Model returns what scores the run's candidates.
-func (r *Run) Model() eval.Model { return r.Embedding }
+// Model returns what scores the run's candidates. With rules, it is an [eval.Explainer].
+func (r *Run) Model() eval.Model {
+	switch r.Manifest.Kind {
+	case run.Rules:
+		return r.Mined
+	case run.Blend:
+		return r.Blend
+	}
+	return r.Embedding
+}
+
+// ModelName returns a name such as transe, rules or transe+rules.
+func (r *Run) ModelName() string {
+	if r.Manifest.Kind == run.Blend {
+		return r.Settings.Model + "+" + string(run.Rules)
+	}
+	return r.Settings.Model
+}
 
 // Training says how long a model was trained.
 type Training struct {
@@ -34,46 +58,70 @@ type Training struct {
 }
 
 // Open reads a finished run.
-func Open(dir string) (*Run, error) {
-	r := &Run{Folder: &run.Folder{Dir: dir}}
-	err := r.readDescription()
+func Open(dir string) (r *Run, err error) {
+	r = &Run{Folder: &run.Folder{Dir: dir}}
+	if r.Manifest, err = r.Folder.Manifest(); err != nil {
+		return nil, err
+	}
+	if r.Manifest.Kind == run.Embedding {
+		err = r.openEmbedding()
+	} else {
+		err = r.openWithRules()
+	}
 	if err != nil {
-		return nil, err
-	}
-	if !r.Folder.Has(run.ModelFile) {
-		return nil, fmt.Errorf("%s is unfinished; finish it with: %s", dir, resumeCommand(dir))
-	}
-	if r.Data, err = r.Folder.ReadData(); err != nil {
-		return nil, err
-	}
-	if err := r.readModel(); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// create replaces whatever run the folder holds by the beginning of this one.
-func (r *Run) create() error {
-	settings, err := toml.Marshal(r.Settings)
-	if err != nil {
+func (r *Run) openEmbedding() (err error) {
+	if err := r.readSettings(); err != nil {
 		return err
+	}
+	if !r.Folder.Has(run.ModelFile) {
+		return fmt.Errorf("%s is unfinished; finish it with: %s", r.Folder.Dir, resumeCommand(r.Folder.Dir))
+	}
+	if r.Data, err = r.Folder.ReadData(); err != nil {
+		return err
+	}
+	return r.readModel()
+}
+
+// create replaces whatever run the folder holds by this one, or by an embedding run's beginning.
+func (r *Run) create() error {
+	var settings any = r.Settings
+	if r.Manifest.Kind == run.Rules {
+		settings = r.MineSettings
 	}
 	if err := r.Folder.Clear(); err != nil {
 		return err
 	}
-	if err := atomicfile.WriteBytes(r.Folder.Path(run.SettingsFile), settings); err != nil {
+	if err := r.Folder.WriteTOML(run.SettingsFile, settings); err != nil {
 		return err
 	}
 	if err := r.Folder.WriteData(r.Data); err != nil {
 		return err
 	}
+	if r.Mined != nil {
+		if err := r.writeWithRules(); err != nil {
+			return err
+		}
+	}
 	return r.Folder.WriteJSON(run.ManifestFile, r.Manifest)
 }
 
+// readDescription reads the manifest and the settings of a run that is to be trained further.
 func (r *Run) readDescription() (err error) {
 	if r.Manifest, err = r.Folder.Manifest(); err != nil {
 		return err
 	}
+	if r.Manifest.Kind != run.Embedding {
+		return fmt.Errorf("%s is a run of kind %q, which kge train cannot go on with; choose another folder", r.Folder.Dir, r.Manifest.Kind)
+	}
+	return r.readSettings()
+}
+
+func (r *Run) readSettings() error {
 	stored, err := ReadConfig(r.Folder.Path(run.SettingsFile))
 	if err != nil {
 		return err

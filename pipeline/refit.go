@@ -38,9 +38,23 @@ func (r *Run) prepareRefit(ctx context.Context, job Job) error {
 	if err != nil {
 		return err
 	}
+	if err := r.joinSplits(ctx, earlier, job); err != nil {
+		return err
+	}
+	r.Manifest.Course = course
+	if earlier.Manifest.From == "" {
+		return nil
+	}
+	// Its course suits trained vectors only, and those that it started from are gone.
+	r.Manifest.From, r.Manifest.FirstHalvings = earlier.Manifest.Data.Digest, earlier.Manifest.FirstHalvings
+	return r.startFrom(ctx, earlier, job)
+}
+
+// joinSplits gives the run the settings of another, and all of that one's facts to train on.
+func (r *Run) joinSplits(ctx context.Context, earlier *Run, job Job) (err error) {
 	was, d := earlier.Manifest.Data, earlier.Data
 	r.Settings, r.Data = earlier.Settings, &run.Data{Splits: datasets.Join(d.Splits), Names: d.Names}
-	r.Manifest = run.Manifest{Format: run.Format, Kind: run.Embedding, Refit: true, Course: course, Data: run.Summary{
+	r.Manifest = run.Manifest{Format: run.Format, Kind: run.Embedding, Refit: true, Data: run.Summary{
 		Name: was.Name, Digest: datasets.Digest(&r.Data.Splits), Entities: was.Entities, Relations: was.Relations, Train: len(r.Data.Train), LeftOut: was.LeftOut,
 	}}
 	note := func(notes ...string) { r.note(job.Observer, notes...) }
@@ -54,12 +68,7 @@ func (r *Run) prepareRefit(ctx context.Context, job Job) error {
 		}
 	}
 	r.Manifest.Data.TrainedOn = len(r.trainingData().Triples)
-	if earlier.Manifest.From == "" {
-		return nil
-	}
-	// Its course suits trained vectors only, and those that it started from are gone.
-	r.Manifest.From, r.Manifest.FirstHalvings = was.Digest, earlier.Manifest.FirstHalvings
-	return r.startFrom(ctx, earlier, job)
+	return nil
 }
 
 // RuleSets returns the rules that the run was trained with. A run that does not hold their text has

@@ -36,6 +36,9 @@ type role struct {
 
 // mapOf returns nil for a model that has no vectors of entities.
 func mapOf(ctx context.Context, r *pipeline.Run) (*entityMap, error) {
+	if r.Embedding == nil {
+		return nil, nil
+	}
 	first := slices.IndexFunc(r.Embedding.Tables, func(t *embed.Table) bool { return t.Domain == embed.PerEntity && t.Height == 0 })
 	if first < 0 {
 		return nil, nil

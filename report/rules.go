@@ -14,7 +14,7 @@ import (
 
 // addRules says what a run's rules added, and what its axioms give away.
 func (p *Page) addRules(r *pipeline.Run, ranked *pipeline.Report) {
-	d, text := r.Data, "No rules were applied, so the model saw only the triples that the data states."
+	d, text := r.Data, "No rules were applied beforehand, so the model saw only the triples that the data states."
 	added := &table.Table{}
 	if d.Closure != nil {
 		var total int

@@ -30,18 +30,46 @@ func ofRun(ctx context.Context, dir string, o Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	phases, curveErr := readCurve(r.Folder)
 	settings, settingsErr := os.ReadFile(r.Folder.Path(run.SettingsFile))
 	entities, mapErr := mapOf(ctx, r)
-	if err := cmp.Or(curveErr, settingsErr, mapErr); err != nil {
+	if err := cmp.Or(settingsErr, mapErr); err != nil {
 		return nil, err
 	}
 	split, ranked, data := cmp.Or(o.Split, pipeline.Test), cmp.Or(results.Test, results.Valid), r.Manifest.Data
 	p := &Page{
-		Title: r.Settings.Model + " on " + data.Name,
+		Title: r.ModelName() + " on " + data.Name,
 		Subtitle: fmt.Sprintf("Link prediction on %s %s triples, in a graph of %s entities, %s relations and %s training triples.",
 			thousands(ranked.Triples), split, thousands(data.Entities), thousands(data.Relations), thousands(data.Train)),
 		tiles: tilesOf(ranked),
+	}
+	if ranked.FittedOn {
+		p.Subtitle += " The blend's weights were chosen on these triples, so they are not held out."
+	}
+	if r.Manifest.Kind == run.Embedding {
+		if err := p.addLearning(r); err != nil {
+			return nil, err
+		}
+	}
+	p.add("Ranks", grid.Protocol(split), block{Charts: ranksByEnd(ranked)}, block{Table: overallTable(ranked)})
+	p.add("Relations", "Filtered figures, with hits in percent. A side of a relation counts as N from a mean of 1.5 entities.",
+		block{Table: categoryTable(ranked)}, block{Table: relationTable(ranked)})
+	if r.Mined != nil {
+		p.addMined(r)
+	}
+	p.addRules(r, ranked)
+	if entities != nil {
+		p.add("Entities", "", block{Map: entities})
+	}
+	repeats := map[run.Kind]string{run.Embedding: "kge train repeats the run", run.Rules: "kge mine repeats the run", run.Blend: "kge train repeats the blend's embedding"}
+	p.add("Settings", "With these, "+repeats[r.Manifest.Kind]+" on the data whose digest is "+data.Digest+".",
+		block{Table: foldedSettings(string(settings))}, block{List: r.Manifest.Notes})
+	return p, nil
+}
+
+func (p *Page) addLearning(r *pipeline.Run) error {
+	phases, err := readCurve(r.Folder)
+	if err != nil {
+		return err
 	}
 	var learning curves
 	for i, phase := range phases {
@@ -49,16 +77,7 @@ func ofRun(ctx context.Context, dir string, o Options) (*Page, error) {
 	}
 	p.add("Learning", fmt.Sprintf("Of the %d epochs of %s, the model of epoch %d was kept. %s", r.Training.Epochs, r.Settings.Model, r.Training.KeptEpoch, onValidation),
 		block{Charts: learning.charts()})
-	p.add("Ranks", grid.Protocol(split), block{Charts: ranksByEnd(ranked)}, block{Table: overallTable(ranked)})
-	p.add("Relations", "Filtered figures, with hits in percent. A side of a relation counts as N from a mean of 1.5 entities.",
-		block{Table: categoryTable(ranked)}, block{Table: relationTable(ranked)})
-	p.addRules(r, ranked)
-	if entities != nil {
-		p.add("Entities", "", block{Map: entities})
-	}
-	p.add("Settings", "With these, kge train repeats the run on the data whose digest is "+data.Digest+".",
-		block{Table: foldedSettings(string(settings))}, block{List: r.Manifest.Notes})
-	return p, nil
+	return nil
 }
 
 func percent(fraction float64) string { return fmt.Sprintf("%.1f", 100*fraction) }

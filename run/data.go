@@ -6,9 +6,11 @@ import (
 	"slices"
 	"unsafe"
 
+	"example.com/kge/blend"
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
 	"example.com/kge/internal/safetensors"
+	"example.com/kge/learn/paths"
 	"example.com/kge/rules"
 )
 
@@ -56,6 +58,11 @@ type Summary struct {
 	LeftOut       map[datasets.Kind]int `json:"left_out,omitempty"`
 }
 
+// String names the data, and says what tells it from other data of that name.
+func (s Summary) String() string {
+	return fmt.Sprintf("%s (%d, %d and %d triples, digest %.8s)", s.Name, s.Train, s.Valid, s.Test, s.Digest)
+}
+
 // dataNote holds what is no list.
 type dataNote struct {
 	Candidates   int  `json:"candidates"`
@@ -71,7 +78,12 @@ type list struct {
 	resize func(bytes int)
 }
 
-func listOf[S ~[]T, T graph.Kind | byte | graph.ID | graph.Triple](name string, values *S) list {
+// element is a byte, or is made of 32-bit words.
+type element interface {
+	graph.Kind | byte | graph.ID | graph.Triple | paths.PathRule | paths.ConstantRule | blend.Vector
+}
+
+func listOf[S ~[]T, T element](name string, values *S) list {
 	size := int(unsafe.Sizeof((*values)[0]))
 	return list{
 		array: func() safetensors.Array {
@@ -80,6 +92,9 @@ func listOf[S ~[]T, T graph.Kind | byte | graph.ID | graph.Triple](name string, 
 				a.Type = safetensors.Uint8
 			} else if size > 4 {
 				a.Shape = append(a.Shape, size/4)
+			}
+			if _, floats := any(values).(*[]blend.Vector); floats {
+				a.Type = safetensors.Float32
 			}
 			return a
 		},
@@ -126,15 +141,30 @@ func (f *Folder) WriteData(d *Data) error {
 	if len(d.Names.Text) > 0 {
 		lists = append(lists, d.nameLists()...)
 	}
-	var arrays []safetensors.Array
-	for _, l := range lists {
-		arrays = append(arrays, l.array())
-	}
 	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned, d.RuleSets})
 	if err != nil {
 		return err
 	}
-	return safetensors.Write(f.Path(DataFile), string(note), arrays...)
+	return f.writeLists(DataFile, string(note), lists)
+}
+
+func (f *Folder) writeLists(name File, note string, lists []list) error {
+	var arrays []safetensors.Array
+	for _, l := range lists {
+		arrays = append(arrays, l.array())
+	}
+	return safetensors.Write(f.Path(name), note, arrays...)
+}
+
+// fill gives each list the size and the content that it has in a file.
+func fill(file *safetensors.File, lists []list) error {
+	for _, l := range lists {
+		l.resize(file.Size(l.array().Name))
+		if err := file.Read(l.array()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ReadData undoes [Folder.WriteData].
@@ -153,11 +183,8 @@ func (f *Folder) ReadData() (*Data, error) {
 	if file.Size("name_text") > 0 {
 		lists = append(lists, d.nameLists()...)
 	}
-	for _, l := range lists {
-		l.resize(file.Size(l.array().Name))
-		if err := file.Read(l.array()); err != nil {
-			return nil, err
-		}
+	if err := fill(file, lists); err != nil {
+		return nil, err
 	}
 	noteErr := json.Unmarshal([]byte(file.Note), &note)
 	d.Candidates, d.OwnRelations, d.Reasoned, d.Terms = note.Candidates, note.OwnRelations, note.Reasoned, terms.dictionary()

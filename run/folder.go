@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/gofrs/flock"
+	"github.com/pelletier/go-toml/v2"
 
 	"example.com/kge/internal/atomicfile"
 )
@@ -32,6 +34,11 @@ const (
 	CurveFile    File = "curve.tsv"
 	MetricsFile  File = "metrics.json"
 
+	// Runs of other kinds than Embedding have these, and write their manifest after their model.
+	RulesFile   File = "rules.safetensors"
+	WeightsFile File = "weights.safetensors"
+	BlendFile   File = "blend.toml"
+
 	// These exist only until training is over.
 	CheckpointFile File = "checkpoint.safetensors"
 	BestFile       File = "best.safetensors"
@@ -44,7 +51,7 @@ const (
 var (
 	workFiles = []File{CheckpointFile, BestFile, BestBaseFile, StartFile}
 	// allFiles is in an order of deletion that never leaves what passes for a whole run.
-	allFiles = append([]File{ManifestFile, ModelFile, MetricsFile, CurveFile, SettingsFile, DataFile}, workFiles...)
+	allFiles = append([]File{ManifestFile, ModelFile, RulesFile, WeightsFile, BlendFile, MetricsFile, CurveFile, SettingsFile, DataFile}, workFiles...)
 )
 
 // Kind says what sort of model a run holds.
@@ -87,7 +94,7 @@ type Folder struct {
 // Manifest reads the manifest, and refuses a run that this version cannot read.
 func (f *Folder) Manifest() (m Manifest, err error) {
 	if !f.Has(ManifestFile) {
-		return m, fmt.Errorf("%s is no run folder, since it has no %s; kge train --out makes one", f.Dir, ManifestFile)
+		return m, fmt.Errorf("%s is no run folder, since it has no %s; kge train, mine and blend make them", f.Dir, ManifestFile)
 	}
 	if err := f.ReadJSON(ManifestFile, &m); err != nil {
 		return m, err
@@ -161,8 +168,13 @@ func (f *Folder) Has(file File) bool {
 	return err == nil
 }
 
-// HasTraining reports whether the folder holds the fruit of any training, finished or not.
-func (f *Folder) HasTraining() bool { return f.Has(ModelFile) || slices.ContainsFunc(workFiles, f.Has) }
+// HasTraining reports whether the folder holds mined rules, or the fruit of any training, finished or not.
+func (f *Folder) HasTraining() bool {
+	if f.Has(RulesFile) {
+		return f.Has(ManifestFile) // without it, these are the leftovers of a killed process
+	}
+	return f.Has(ModelFile) || slices.ContainsFunc(workFiles, f.Has)
+}
 
 // Clear removes the run, and no other files.
 func (f *Folder) Clear() error { return f.remove(allFiles) }
@@ -189,12 +201,24 @@ func (f *Folder) WriteJSON(file File, value any) error {
 }
 
 // ReadJSON undoes [Folder.WriteJSON].
-func (f *Folder) ReadJSON(file File, value any) error {
+func (f *Folder) ReadJSON(file File, value any) error { return f.decode(file, json.Unmarshal, value) }
+
+// WriteTOML saves settings as one of the run's files.
+func (f *Folder) WriteTOML(file File, settings any) error {
+	return atomicfile.Write(f.Path(file), func(w io.Writer) error { return toml.NewEncoder(w).Encode(settings) })
+}
+
+// ReadTOML undoes [Folder.WriteTOML].
+func (f *Folder) ReadTOML(file File, settings any) error {
+	return f.decode(file, toml.Unmarshal, settings)
+}
+
+func (f *Folder) decode(file File, unmarshal func([]byte, any) error, value any) error {
 	text, err := os.ReadFile(f.Path(file))
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(text, value); err != nil {
+	if err := unmarshal(text, value); err != nil {
 		return fmt.Errorf("%s is damaged: %w", f.Path(file), err)
 	}
 	return nil

@@ -15,6 +15,7 @@ func init() {
 
 type evalCommand struct {
 	Folder   string         `arg:"" name:"run" help:"A run folder."`
+	Data     string         `placeholder:"D" help:"Refuse the run unless it was made from this data. The run holds its own copy, so this is only a check."`
 	Split    pipeline.Split `enum:"valid,test" default:"test" help:"The split to rank: ${enum}."`
 	Ties     eval.Ties      `enum:"mean,best,worst" default:"mean" help:"The rank of an answer among equal scores: ${enum}."`
 	Unseen   string         `enum:"keep,drop" default:"keep" help:"What to do with triples that have an entity unseen in training: ${enum}."`
@@ -31,6 +32,11 @@ func (c *evalCommand) Run(ctx context.Context, out *console) error {
 	trained, err := pipeline.Open(c.Folder)
 	if err != nil {
 		return err
+	}
+	if c.Data != "" {
+		if err := trained.CheckData(ctx, c.Data, out.Threads); err != nil {
+			return err
+		}
 	}
 	results, err := trained.Evaluate(ctx, pipeline.Protocol{
 		Split: c.Split, Ties: c.Ties, DropUnseen: c.Unseen == "drop", Rules: c.Rules, Schema: c.Schema,

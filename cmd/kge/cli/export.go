@@ -31,7 +31,7 @@ func (c *exportCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	if trained.Embedding == nil {
-		return fmt.Errorf("%s holds mined rules, which have no vectors; kge mine --export writes the rules", c.Folder)
+		return fmt.Errorf("%s holds mined rules, which have no vectors; kge rules writes the rules", c.Folder)
 	}
 	var paths []string
 	switch text := (run.TextOptions{Replace: c.Force, Threads: out.Threads}); c.Format {

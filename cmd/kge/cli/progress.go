@@ -25,7 +25,8 @@ func (c *console) observer() pipeline.Observer {
 		return o
 	}
 	bars := &trainingBars{console: c}
-	o.Training, o.Ranking = bars.train, bars.rank
+	o.Training, o.Phase = bars.train, bars.phase
+	o.Ranking = func(done, total int) { bars.phase("ranking", done, total) }
 	o.Validated = func(p run.Point, best bool) {
 		if best {
 			bars.best = ", " + validation(p)
@@ -41,7 +42,7 @@ func validation(p run.Point) string {
 	return fmt.Sprintf("valid MRR %.3f", p.Valid.MRR)
 }
 
-// trainingBars draws one bar for each model that is trained, and one for ranking.
+// trainingBars draws one bar for each model that is trained, and one for each other phase.
 // A bar that cannot be drawn harms no result, so its errors are dropped.
 type trainingBars struct {
 	*console
@@ -68,9 +69,9 @@ func (b *trainingBars) train(s pipeline.Status) {
 	_ = b.bar.Set64(done - b.first)
 }
 
-func (b *trainingBars) rank(done, total int) {
-	if b.showing != "ranking" {
-		b.showing = "ranking"
+func (b *trainingBars) phase(name string, done, total int) {
+	if b.showing != name {
+		b.showing = name
 		b.startBar(int64(total), progressbar.OptionSetDescription(b.showing))
 	}
 	_ = b.bar.Set(done)

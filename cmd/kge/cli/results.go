@@ -20,7 +20,10 @@ func (c *console) printResults(r *pipeline.Run, results pipeline.Results, full b
 		return
 	}
 	c.printf("%s on %s, %s split: %d triples, %d candidates, %s rank of ties\n",
-		r.Settings.Model, r.Manifest.Data.Name, split, report.Triples, report.Candidates, report.Ties)
+		r.ModelName(), r.Manifest.Data.Name, split, report.Triples, report.Candidates, report.Ties)
+	if report.FittedOn {
+		c.printf("the blend's weights were chosen on this split, so it is not held out, and these figures flatter\n")
+	}
 	if report.Unseen > 0 {
 		c.printf("triples with an entity unseen in training: %d, %s\n", report.Unseen, map[bool]string{false: "kept", true: "dropped"}[report.UnseenDropped])
 	}

@@ -86,5 +86,5 @@ type runResult struct {
 }
 
 func newRunResult(r *pipeline.Run, results pipeline.Results) runResult {
-	return runResult{r.Folder.Dir, r.Settings.Model, r.Manifest.Data, r.Training, results}
+	return runResult{r.Folder.Dir, r.ModelName(), r.Manifest.Data, r.Training, results}
 }

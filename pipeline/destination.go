@@ -1,0 +1,77 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"example.com/kge/embed"
+	"example.com/kge/run"
+)
+
+// Destination says where a run that is made in one go is saved, and what it is then ranked on.
+type Destination struct {
+	// Out is the run folder. If it is empty, a new one under runs/ is named after the data and kind.
+	Out string
+	// Replace deletes the run in Out, once the new one is ready.
+	Replace bool
+	Split   Split
+}
+
+// openSource opens a run that the new one is made from, and whose splits it needs.
+func (d Destination) openSource(dir string) (*Run, error) {
+	source, err := Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	from, _ := os.Stat(dir)
+	if out, err := os.Stat(d.Out); err == nil && os.SameFile(from, out) {
+		return nil, embed.Refuse("the new run is made from %s; choose another folder for --out", dir)
+	}
+	return source, source.CheckHeldOut()
+}
+
+// produce claims the folder, has build make a run in memory, and only then saves and ranks it.
+func (d Destination) produce(ctx context.Context, p Protocol, build func(*Run) error) (outcome *Outcome, err error) {
+	if err := d.Split.check(); err != nil {
+		return nil, err
+	}
+	r := &Run{}
+	defer func() {
+		if r.Folder != nil {
+			err = cmp.Or(err, r.Folder.Release())
+		}
+	}()
+	if d.Out != "" {
+		if r.Folder, err = run.Claim(d.Out); err != nil {
+			return nil, err
+		}
+		if r.Folder.HasTraining() && !d.Replace {
+			return nil, fmt.Errorf("%s holds an earlier run; choose another folder, or replace it with --force", d.Out)
+		}
+	}
+	if err := build(r); err != nil {
+		return nil, err
+	}
+	if d.Out == "" {
+		if r.Folder, err = run.ClaimNew(filepath.Join("runs", filepath.Base(r.Manifest.Data.Name+"-"+string(r.Manifest.Kind)))); err != nil {
+			return nil, err
+		}
+	}
+	if p.Split = d.Split; d.Split == Valid {
+		r.Manifest.Ranks = string(Valid)
+	}
+	if err := r.create(); err != nil {
+		return nil, err
+	}
+	outcome = &Outcome{Run: r}
+	if r.Manifest.Kind == run.Rules && r.Settings.NoEval || r.Manifest.Refit {
+		return outcome, nil
+	}
+	if outcome.Results, err = r.Evaluate(ctx, p); err != nil {
+		return nil, fmt.Errorf("the run is saved in %s, but not ranked: %w", r.Folder.Dir, err)
+	}
+	return outcome, r.Folder.WriteJSON(run.MetricsFile, outcome.Results)
+}
