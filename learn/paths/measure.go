@@ -31,10 +31,12 @@ const enoughFired, enoughPredictions = 100, 20_000
 // measurer tallies bodies, for one goroutine.
 type measurer struct {
 	*walker
-	answers marks
+	answers, starts, tails marks
 }
 
-func newMeasurer(n *Network) *measurer { return &measurer{newWalker(n), newMarks(n.entities)} }
+func newMeasurer(n *Network) *measurer {
+	return &measurer{newWalker(n), newMarks(n.entities), newMarks(n.entities), newMarks(n.entities)}
+}
 
 // measure walks bodies from the entities that have a step, in random order, and counts as hits
 // where the step leads too. It goes in rounds of growing size, drops the bodies that are settled
@@ -81,8 +83,10 @@ func newPathRule(relation graph.ID, body Body, sides [2]tally) PathRule {
 		best = sides[1]
 	}
 	r.Support = rounded(best.scaled(best.hits))
+	if !sides[0].exact || !sides[1].exact {
+		r.Seen = rounded(float64(best.hits))
+	}
 	for side, t := range sides {
-		r.Sampled |= uint32(oneIf(!t.exact))
 		r.Judged[side] = max(r.Support, rounded(t.scaled(t.predictions)))
 		if t.hits > 0 {
 			r.Judged[side] = rounded(float64(r.Support) * float64(t.predictions) / float64(t.hits))

@@ -91,6 +91,7 @@ func Mine(ctx context.Context, n *Network, o Options) (*Set, Config, error) {
 	m.shareOut()
 	set := &Set{Paths: m.minePaths()}
 	m.countPredictions(set.Paths)
+	set.Paths = m.recount(set.Paths)
 	if !o.NoConstants {
 		set.Constants = m.mineConstants()
 	}
@@ -103,7 +104,7 @@ func Mine(ctx context.Context, n *Network, o Options) (*Set, Config, error) {
 // The budgets at an effort of 1.
 const (
 	// The work of each phase is in edges looked at, for each fact of the graph.
-	discoveryWork, measuringWork, countingWork = 2000, 15_000, 2000
+	discoveryWork, measuringWork, countingWork, recountingWork = 2000, 15_000, 2000, 8000
 	// A graph gets the work of one whose size is between these.
 	fewestFacts, mostFacts = 50_000, 2_000_000
 	// allBodies are measured for all relations together, and mostBodies for one.
@@ -145,7 +146,7 @@ func (m *miner) budget(workPerFact float64, relation graph.ID) int {
 	return 1 + int(workPerFact*float64(min(max(len(m.targets)/2, fewestFacts), mostFacts))*m.shares[relation])
 }
 
-// each runs the tasks of one of four phases. A task's random numbers depend on its place alone.
+// each runs the tasks of one of five phases. A task's random numbers depend on its place alone.
 func (m *miner) each(phase uint64, tasks int, do func(worker, task int, random *rand.Rand)) {
 	m.workers.Run(tasks, func(worker, task int) {
 		if m.ctx.Err() != nil {
@@ -156,7 +157,7 @@ func (m *miner) each(phase uint64, tasks int, do func(worker, task int, random *
 			m.progress.Lock()
 			defer m.progress.Unlock()
 			m.done += m.steps / tasks
-			m.Progress(m.done, (4-oneIf(m.NoConstants))*m.steps)
+			m.Progress(m.done, (5-oneIf(m.NoConstants))*m.steps)
 		}
 	})
 }
@@ -214,9 +215,19 @@ func (m *miner) countPredictions(rules []PathRule) {
 		if r := &rules[i]; r.Length > 0 && m.ctx.Err() == nil {
 			t := tallies[r.Steps[0]][places[r.Body]]
 			r.Predictions = max(rounded(t.scaled(t.predictions)), r.Judged[0], r.Judged[1])
-			r.Sampled |= uint32(oneIf(!t.exact))
+			if !t.exact && r.Seen == 0 {
+				r.Seen = r.Support
+			}
 		}
 	}
+}
+
+func (m *miner) recount(rules []PathRule) []PathRule {
+	m.each(3, m.steps/2, func(worker, task int, _ *rand.Rand) {
+		from, to := pathsOf(rules, graph.ID(task))
+		m.measurers[worker].recount(rules[from:to], m.budget(recountingWork, graph.ID(task)))
+	})
+	return slices.DeleteFunc(rules, func(r PathRule) bool { return int64(r.Support) < int64(m.MinSupport) })
 }
 
 func (m *miner) mineConstants() []ConstantRule {
@@ -225,7 +236,7 @@ func (m *miner) mineConstants() []ConstantRule {
 	most := func(entities int) int {
 		return int(math.Ceil(m.Effort * constantsPerRoot * math.Sqrt(float64(entities))))
 	}
-	m.each(3, m.steps, func(worker, task int, _ *rand.Rand) {
+	m.each(4, m.steps, func(worker, task int, _ *rand.Rand) {
 		if miners[worker] == nil {
 			miners[worker] = newConstantMiner(traits)
 		}

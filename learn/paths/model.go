@@ -46,8 +46,7 @@ func (m *Model) prepared(question Step) *preparedQuestion {
 	p.once.Do(func() {
 		var bodies []numberedBody
 		rules := m.Rules.Paths
-		first := sort.Search(len(rules), func(i int) bool { return rules[i].Relation >= question.Relation() })
-		for i := first; i < len(rules) && rules[i].Relation == question.Relation(); i++ {
+		for i, to := pathsOf(rules, question.Relation()); i < to; i++ {
 			if rules[i].Weights[question.Side()] >= leastWeight {
 				bodies = append(bodies, numberedBody{rules[i].towards(question.Side()), int32(i)})
 			}

@@ -176,6 +176,21 @@ func TestRulesAndCountsAreThoseOfBruteForce(t *testing.T) {
 	}
 }
 
+func TestRecountingGivesTheCountsOfBruteForce(t *testing.T) {
+	f := randomFacts(5, 10, 1, 24)
+	m := mustMine(t, f, Options{Config: Config{MaxLength: 4}})
+	rules := slices.DeleteFunc(m.Rules.Paths, func(r PathRule) bool { return r.Length == 0 })
+	for i := range rules {
+		rules[i].Counts, rules[i].Seen = Counts{}, 1
+	}
+	newMeasurer(m.Network).recount(rules, 1<<30)
+	for _, r := range rules {
+		if want := plainCounts(r.Clause(), f.Entities, setOf(f)); r.Counts != want || r.Seen != 0 || len(rules) < 10 {
+			t.Errorf("%s, one of %d, has %+v, want %v", text(r.Clause()), len(rules), r, want)
+		}
+	}
+}
+
 func TestPredictionsAndReasonsAreThoseOfBruteForce(t *testing.T) {
 	f := randomFacts(7, 10, 2, 24)
 	m, facts := mustMine(t, f, Options{Config: Config{MaxLength: 4}}), setOf(f)
@@ -324,7 +339,7 @@ func TestSampledRulesDependOnTheSeedAlone(t *testing.T) {
 	}
 	estimate, exact := planted(sampled), planted(mine(1, 0, 1))
 	near := func(a, b uint32) bool { return 4*max(a, b) < 5*min(a, b) }
-	if estimate.Sampled == 0 || exact.Sampled != 0 || !near(estimate.Support, exact.Support) || !near(estimate.Predictions, exact.Predictions) || !near(estimate.Judged[0], exact.Judged[0]) {
+	if estimate.Seen == 0 || exact.Seen != 0 || !near(estimate.Support, exact.Support) || !near(estimate.Predictions, exact.Predictions) || !near(estimate.Judged[0], exact.Judged[0]) {
 		t.Errorf("the estimate is %+v, and the count %+v", estimate, exact)
 	}
 }

@@ -3,6 +3,7 @@ package paths
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
@@ -66,8 +67,8 @@ type PathRule struct {
 	Relation graph.ID
 	Body
 	Counts
-	// Sampled is 1 if the counts are estimated from a sample of the entities, and else 0.
-	Sampled uint32
+	// Seen is 0 if the counts are exact. If they are estimates, it is the support within the sample.
+	Seen uint32
 	// Weights holds, by side, the precision that is expected of the rule on a new question.
 	Weights [2]float32
 }
@@ -88,6 +89,12 @@ type ConstantRule struct {
 
 func comparePaths(a, b PathRule) int {
 	return cmp.Or(cmp.Compare(a.Relation, b.Relation), slices.Compare(a.steps(), b.steps()))
+}
+
+// pathsOf returns the range of a relation's rules in a sorted list.
+func pathsOf(rules []PathRule, relation graph.ID) (from, to int) {
+	from = sort.Search(len(rules), func(i int) bool { return rules[i].Relation >= relation })
+	return from, sort.Search(len(rules), func(i int) bool { return rules[i].Relation > relation })
 }
 
 func (r *ConstantRule) body() uint64 { return uint64(r.Step)<<32 | uint64(r.End) }

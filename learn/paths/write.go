@@ -24,7 +24,8 @@ type Rule struct {
 type Selection struct {
 	// MinConfidence applies to the standard confidence.
 	MinConfidence float64
-	MinSupport    int
+	// MinSupport applies to the facts that were seen, and not to an estimate.
+	MinSupport int
 	// NoConstants leaves out the rules that name an entity.
 	NoConstants bool
 	// Most is the number of rules at which to stop, or 0 for no limit.
@@ -38,16 +39,16 @@ func (s *Set) Select(choice Selection) []Rule {
 		place int32 // among the paths, and then the constants
 	}
 	var entries []entry
-	consider := func(place int, c Counts) {
-		if c.Confidence() >= choice.MinConfidence && int64(c.Support) >= int64(choice.MinSupport) {
-			entries = append(entries, entry{float32(c.Support) / (float32(c.Predictions) + constantDoubt), int32(place)})
+	consider := func(place int, c Counts, seen uint32) {
+		if seen = cmp.Or(seen, c.Support); c.Confidence() >= choice.MinConfidence && int64(seen) >= int64(choice.MinSupport) {
+			entries = append(entries, entry{float32(c.Confidence()) * float32(seen) / (float32(seen) + pathDoubt), int32(place)})
 		}
 	}
 	for i := range s.Paths {
-		consider(i, s.Paths[i].Counts)
+		consider(i, s.Paths[i].Counts, s.Paths[i].Seen)
 	}
 	for i := 0; i < len(s.Constants) && !choice.NoConstants; i++ {
-		consider(len(s.Paths)+i, s.Constants[i].Counts)
+		consider(len(s.Paths)+i, s.Constants[i].Counts, 0)
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.place, b.place)) })
 	if choice.Most > 0 {
@@ -57,7 +58,7 @@ func (s *Set) Select(choice Selection) []Rule {
 	for i, e := range entries {
 		if place := int(e.place); place < len(s.Paths) {
 			r := &s.Paths[place]
-			rules[i] = Rule{r.Clause(), r.Counts, r.Sampled != 0}
+			rules[i] = Rule{r.Clause(), r.Counts, r.Seen > 0}
 		} else {
 			r := &s.Constants[place-len(s.Paths)]
 			rules[i] = Rule{Clause: r.Clause(), Counts: r.Counts}
