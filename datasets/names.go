@@ -61,7 +61,7 @@ func namesBeside(source string) string {
 	return ""
 }
 
-// ReadNames reads a table whose rows start with a label and its name, and returns how many of the
+// ReadNames reads a table whose rows hold a label and its name, and returns how many of the
 // terms it names. Rows of other labels are passed over, and so is a title or a header. Of two names
 // for one label, the first counts.
 func ReadNames(path string, terms *graph.Dict, o ReadOptions) (names Names, named int, err error) {
@@ -112,14 +112,14 @@ func eachNameRow(in *bufio.Reader, path string, terms *graph.Dict, o ReadOptions
 	if err != nil {
 		return err
 	}
-	d := namesDialect(sampleLines(sample), extension(path) == ".csv", terms)
+	d := findNamesShape(sampleLines(sample), extension(path) == ".csv", terms)
 	row := func(fields [][]byte) error {
-		if fields = tidy(fields); len(fields) < 2 || len(fields[1]) == 0 {
+		if fields = tidy(fields); len(fields) <= max(d.label, d.name) || len(fields[d.name]) == 0 {
 			return nil
 		} else if d.separator == ' ' {
 			return visit(fields[0], bytes.Join(fields[1:], []byte(" ")))
 		}
-		return visit(fields[0], fields[1])
+		return visit(fields[d.label], fields[d.name])
 	}
 	var fields [][]byte
 	if d.quoted {
@@ -155,27 +155,44 @@ func eachNameRow(in *bufio.Reader, path string, terms *graph.Dict, o ReadOptions
 	}
 }
 
-// namesDialect returns the dialect under which the most lines start with a known label.
-func namesDialect(lines []string, isCSV bool, terms *graph.Dict) dialect {
+// namesShape says how the rows of a names file are split, and which columns count.
+type namesShape struct {
+	dialect
+	label, name int
+}
+
+// findNamesShape takes the dialect and the column that show the most known labels. The names are in
+// the column that a header calls so, or else in the next one, or else in the one before.
+func findNamesShape(lines []string, isCSV bool, terms *graph.Dict) namesShape {
 	candidates := []dialect{{separator: '\t'}, {'\t', true}, {',', true}, {';', true}, {'|', true}, {separator: ' '}}
-	best, most := candidates[0], 0
+	best, most := namesShape{candidates[0], 0, 1}, 0
 	if isCSV {
-		best, candidates = candidates[2], candidates[1:]
+		best.dialect, candidates = candidates[2], candidates[1:]
 	}
 	for _, d := range candidates {
-		found := 0
+		var found [4]int // by column
+		titled, width := -1, 0
 		for _, line := range lines {
-			if !strings.Contains(line, string(d.separator)) {
-				continue
-			}
-			if row := d.row(line); len(row) > 1 {
-				if _, known := lookupLabel(terms, []byte(row[0])); known {
-					found++
+			row, before := d.row(line), found
+			for column := 0; column < min(len(row), len(found)) && len(row) > 1; column++ {
+				if _, known := lookupLabel(terms, []byte(row[column])); known && (column == 0 || d.separator != ' ') {
+					found[column]++
 				}
 			}
+			if found != before {
+				width = max(width, len(row))
+			} else if width == 0 && len(row) > 1 && titled < 0 && d.separator != ' ' {
+				titled = slices.IndexFunc(row, func(field string) bool { return strings.EqualFold(field, "name") })
+			}
 		}
-		if found > most {
-			best, most = d, found
+		label := slices.Index(found[:], slices.Max(found[:]))
+		if found[label] <= most {
+			continue
+		}
+		if best, most = (namesShape{d, label, label + 1}), found[label]; titled >= 0 && titled != label {
+			best.name = titled
+		} else if best.name == width {
+			best.name = label - 1
 		}
 	}
 	return best
@@ -192,7 +209,7 @@ func (l *loader) readNames(d *Dataset) {
 	if d.Names = names; err != nil {
 		l.notef("read no names: %v", err)
 	} else if named == 0 {
-		l.notef("read no names: no row of %s starts with one of the graph's labels", filepath.Base(path))
+		l.notef("read no names: no row of %s has one of the graph's labels and a name", filepath.Base(path))
 	} else {
 		l.notef("read %s from %s", count(named, "name"), filepath.Base(path))
 	}

@@ -58,7 +58,19 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 	best := leaders[finding]{most: s.most, compare: func(a, b finding) int {
 		return cmp.Or(cmp.Compare(b.merit, a.merit), byScore(a.Prediction, b.Prediction))
 	}}
-	for relation := range facts {
+	// The largest relations come first, since their findings leave the others less to look for.
+	order := make([]int, len(facts))
+	for relation := range order {
+		order[relation] = relation
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(facts[b]), len(facts[a])) })
+	for _, relation := range order {
+		if sofar := best.sorted(); len(sofar) == best.most {
+			s.most = min(best.most, int(float64(1+len(facts[relation]))/sofar[len(sofar)-1].merit)-caution+1)
+		}
+		if s.most < 1 || len(facts[relation]) == 0 {
+			break
+		}
 		found, err := s.relation(ctx, questions[relation], facts[relation])
 		if err != nil {
 			return Answers{}, err
@@ -93,15 +105,19 @@ func questionsOf(facts []graph.Triple) (questions []eval.Query) {
 	return questions
 }
 
-// finding is a new fact, with a merit that compares between relations.
+// finding is a new fact. Scores have another scale for each relation, so findings compare by merit:
+// how many of the relation's known facts one outscores, for each new one that outscores it.
 type finding struct {
 	Prediction
 	merit float64
 }
 
+// caution counts as so many new facts above each, which keeps every small relation from claiming a first place.
+const caution = 100
+
 type search struct {
 	*Predictor
-	most        int // findings to keep
+	most        int // findings to keep of the present relation
 	done, total int // questions
 	listed      func(graph.Triple) Status
 	team        *team.Team
@@ -110,9 +126,6 @@ type search struct {
 
 // relation returns the best new facts of one relation.
 func (s *search) relation(ctx context.Context, questions []eval.Query, facts []graph.Triple) ([]finding, error) {
-	if len(questions) == 0 {
-		return nil, nil
-	}
 	var found []Prediction
 	heads := slices.IndexFunc(questions, func(q eval.Query) bool { return q.Side == graph.HeadSide })
 	for _, side := range [][]eval.Query{questions[:heads], questions[heads:]} {
@@ -128,13 +141,10 @@ func (s *search) relation(ctx context.Context, questions []eval.Query, facts []g
 	slices.SortFunc(found, byScore)
 	found = slices.Compact(found)
 
-	// Scores have another scale for each relation. What compares is how many of the relation's known
-	// facts a new one outscores, for each new one that outscores it. As if there were some of those
-	// already, caution keeps each small relation from claiming a first place.
-	const caution = 100
-	known := make([]Prediction, len(facts))
-	for i, t := range facts {
-		known[i].Triple = t
+	const sampleSize = 2048
+	known := make([]Prediction, min(len(facts), sampleSize))
+	for i := range known {
+		known[i].Triple = facts[i*len(facts)/len(known)]
 	}
 	if err := s.score(ctx, known); err != nil {
 		return nil, err
@@ -143,7 +153,7 @@ func (s *search) relation(ctx context.Context, questions []eval.Query, facts []g
 	findings := make([]finding, len(found))
 	for i, x := range found {
 		above, _ := slices.BinarySearchFunc(known, x, byScore)
-		findings[i] = finding{x, float64(1+len(known)-above) / float64(caution+i)}
+		findings[i] = finding{x, float64(1+(len(known)-above)*len(facts)/len(known)) / float64(caution+i)}
 	}
 	return findings, nil
 }

@@ -154,6 +154,16 @@ func TestNeighboursAreThoseOfAPlainLoop(t *testing.T) {
 	}
 }
 
+func TestStoredRunPredicts(t *testing.T) {
+	r := must(pipeline.Open("../pipeline/testdata/format-1"))
+	p, fact := predictor(t, r, predict.Options{Ontology: true}), r.Data.Train[0]
+	head := must(p.Labels.Entities.Find(r.Data.Entity(fact.Head)))
+	all := must(p.Entities(t.Context(), graph.TailSide, head, fact.Relation, predict.Want{Top: math.MaxInt, All: true})).Predictions
+	if !slices.ContainsFunc(all, func(x predict.Prediction) bool { return x.Triple == fact && x.Status == predict.InTrain }) {
+		t.Errorf("%v is not among %v", fact, all)
+	}
+}
+
 func Example() {
 	ctx := context.Background()
 	dir, err := os.MkdirTemp("", "run")
