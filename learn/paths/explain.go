@@ -13,20 +13,13 @@ func (m *Model) Explain(q eval.Query, most int) []eval.Reason {
 	if int64(q.Answer) >= int64(m.entities) {
 		return nil
 	}
-	a, ok := m.idle.Get().(*Applier)
+	e, ok := m.idle.Get().(*explainer)
 	if !ok {
-		a = m.NewApplier()
+		e = &explainer{applier: m.NewApplier()}
 	}
-	defer m.idle.Put(a)
-	var fired []firing
+	defer m.idle.Put(e)
 	answer := m.same.Entity(q.Answer)
-	if a.fire(q, func(f firing, candidates []graph.ID) {
-		if slices.Contains(candidates, answer) {
-			fired = append(fired, f)
-		}
-	}) != nil {
-		return nil
-	}
+	fired := e.firedFor(q, answer)
 	slices.SortStableFunc(fired, func(a, b firing) int { return cmp.Compare(b.share(), a.share()) })
 	var reasons []eval.Reason
 	triple := q.Side.Triple(m.same.Entity(q.Anchor), q.Relation, answer)
@@ -38,6 +31,32 @@ func (m *Model) Explain(q eval.Query, most int) []eval.Reason {
 		}
 	}
 	return reasons
+}
+
+// explainer remembers the predictions for one question, whose best answers are often all explained.
+type explainer struct {
+	applier    *Applier
+	question   eval.Query
+	fired      []firing
+	candidates [][]graph.ID // by firing
+}
+
+// firedFor returns the rules that predict a representative.
+func (e *explainer) firedFor(q eval.Query, answer graph.ID) (found []firing) {
+	if len(e.fired) == 0 || !q.SameQuestion(e.question) {
+		e.question, e.fired, e.candidates = q, e.fired[:0], e.candidates[:0]
+		if e.applier.fire(q, func(f firing, candidates []graph.ID) {
+			e.fired, e.candidates = append(e.fired, f), append(e.candidates, slices.Clone(candidates))
+		}) != nil {
+			return nil
+		}
+	}
+	for i, candidates := range e.candidates {
+		if slices.Contains(candidates, answer) {
+			found = append(found, e.fired[i])
+		}
+	}
+	return found
 }
 
 func (c Counts) reason(rule eval.Clause, path []graph.Triple) eval.Reason {

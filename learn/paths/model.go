@@ -15,7 +15,7 @@ type Model struct {
 	Rules *Set
 	*Network
 	questions []preparedQuestion // by step
-	idle      sync.Pool          // of appliers for explaining
+	idle      sync.Pool          // of *explainer
 }
 
 // preparedQuestion indexes the rules of one question, when it is first asked.
