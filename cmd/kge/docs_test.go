@@ -13,7 +13,7 @@ import (
 // TestDocumentedCommands runs the sh blocks of the pages whose commands need no files of the reader's.
 func TestDocumentedCommands(t *testing.T) {
 	block, scripts := regexp.MustCompile("(?s)```sh\n(.*?)```"), t.TempDir()
-	for _, page := range []string{"README.md", "docs/training.md", "docs/evaluation.md", "docs/runs.md", "docs/predicting.md", "docs/exporting.md", "docs/multi-hop.md"} {
+	for _, page := range []string{"README.md", "docs/training.md", "docs/evaluation.md", "docs/runs.md", "docs/predicting.md", "docs/exporting.md", "docs/multi-hop.md", "docs/mining.md", "docs/blending.md"} {
 		text, err := os.ReadFile(filepath.Join("../..", page))
 		if err != nil {
 			t.Fatal(err)

@@ -55,7 +55,7 @@ type lead struct {
 func stepBits(steps int) int { return bits.Len(uint(steps)) }
 
 func newDiscoverer(n *Network, length int) *discoverer {
-	return &discoverer{Network: n, length: length, stepBits: stepBits(n.steps), reached: newMarks(n.entities), latest: make([]int32, n.entities), places: map[uint64]int32{}}
+	return &discoverer{Network: n, length: length, stepBits: stepBits(n.steps), reached: newMarks(n.entities), latest: make([]int32, n.entities)}
 }
 
 // discover returns the most promising bodies for a relation, from as many of its facts as the
@@ -69,7 +69,7 @@ func (d *discoverer) discover(relation graph.ID, reach []float64, random *rand.R
 		}
 	}
 	random.Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
-	clear(d.places)
+	d.places = map[uint64]int32{}
 	d.random, d.leads, d.work, d.fact = random, d.leads[:0], 0, 0
 	for ; int(d.fact) < len(facts) && d.work < budget; d.fact++ {
 		near, far := facts[d.fact][0], facts[d.fact][1]
