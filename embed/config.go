@@ -26,15 +26,16 @@ type Config struct {
 	CrowdLimit float64   `toml:"crowd-limit" group:"Training" placeholder:"X" help:"Under SGD, a row that a batch holds more often than this takes a step as if it held it just so often; 0 for the plain sum."`
 	Seed       uint64    `toml:"seed" group:"Training" placeholder:"N" help:"Seed of all random choices, a split of the data included (default: 1)."`
 
-	Loss        Loss    `toml:"loss" group:"Loss" placeholder:"margin|self-adversarial|cross-entropy" help:"What training minimizes."`
-	Margin      float64 `toml:"margin" group:"Loss" placeholder:"X" help:"Margin of the margin and self-adversarial losses."`
-	Temperature float64 `toml:"temperature,omitempty" group:"Loss" placeholder:"X" help:"How strongly the self-adversarial loss favours hard negatives."`
-	L2          float64 `toml:"l2" name:"l2" group:"Loss" placeholder:"X" help:"Weight of the squared lengths of each triple's vectors."`
-	N3          float64 `toml:"n3" name:"n3" group:"Loss" placeholder:"X" help:"Weight of the cubed magnitudes in each triple's vectors."`
-	Penalty     float64 `toml:"penalty" group:"Loss" placeholder:"X" help:"Weight that holds transr's projected entities to unit length."`
+	Loss           Loss    `toml:"loss" group:"Loss" placeholder:"margin|self-adversarial|cross-entropy" help:"What training minimizes."`
+	Margin         float64 `toml:"margin" group:"Loss" placeholder:"X" help:"Margin of the margin and self-adversarial losses."`
+	Temperature    float64 `toml:"temperature,omitempty" group:"Loss" placeholder:"X" help:"How strongly the loss favours hard negatives: scores are multiplied by it inside the softmax (default: 1)."`
+	RelationWeight float64 `toml:"relation-weight,omitempty" group:"Loss" placeholder:"X" help:"Weight of a second loss, on telling each triple's relation from its ends."`
+	L2             float64 `toml:"l2" name:"l2" group:"Loss" placeholder:"X" help:"Weight of the squared lengths of each triple's vectors."`
+	N3             float64 `toml:"n3" name:"n3" group:"Loss" placeholder:"X" help:"Weight of the cubed magnitudes in each triple's vectors."`
+	Penalty        float64 `toml:"penalty" group:"Loss" placeholder:"X" help:"Weight that holds transr's projected entities to unit length."`
 
 	Negatives    int          `toml:"negatives,omitempty" group:"Negatives" placeholder:"N" help:"Corruptions of each triple."`
-	NegativeMode NegativeMode `toml:"negative-mode" group:"Negatives" placeholder:"own|shared|all" help:"Draw negatives for each triple, share them within a batch, or score all entities."`
+	NegativeMode NegativeMode `toml:"negative-mode" group:"Negatives" placeholder:"own|shared|weighted|all" help:"Draw negatives for each triple, share them within a batch, share them and weigh them to stand for all entities, or score all entities."`
 	Sampling     Sampling     `toml:"sampling" group:"Negatives" placeholder:"unif|bern" help:"Corrupt either end equally often, or more often the end with fewer true answers."`
 }
 
@@ -73,9 +74,10 @@ const (
 	SelfAdversarial Loss = "self-adversarial"
 	CrossEntropy    Loss = "cross-entropy"
 
-	OwnNegatives    NegativeMode = "own"
-	SharedNegatives NegativeMode = "shared"
-	AllEntities     NegativeMode = "all"
+	OwnNegatives      NegativeMode = "own"
+	SharedNegatives   NegativeMode = "shared"
+	WeightedNegatives NegativeMode = "weighted"
+	AllEntities       NegativeMode = "all"
 
 	Uniform   Sampling = "unif"
 	Bernoulli Sampling = "bern"
@@ -101,7 +103,7 @@ func (c Config) validate() error {
 		oneOf("optimizer", c.Optimizer, SGD, Adagrad, Adam),
 		oneOf("schedule", c.Schedule, Plateau, Linear, Cosine, Constant),
 		oneOf("loss", c.Loss, MarginLoss, SelfAdversarial, CrossEntropy),
-		oneOf("negative-mode", c.NegativeMode, OwnNegatives, SharedNegatives, AllEntities),
+		oneOf("negative-mode", c.NegativeMode, OwnNegatives, SharedNegatives, WeightedNegatives, AllEntities),
 		oneOf("sampling", c.Sampling, Uniform, Bernoulli),
 		between("dim", c.Dim, 1, MaxDim),
 		between("relation-dim", c.RelationDim, 0, MaxDim),
@@ -111,6 +113,8 @@ func (c Config) validate() error {
 		positive("init-length", c.InitLength),
 		notNegative("margin", c.Margin),
 		notNegative("crowd-limit", c.CrowdLimit),
+		notNegative("temperature", c.Temperature),
+		notNegative("relation-weight", c.RelationWeight),
 		notNegative("l2", c.L2),
 		notNegative("n3", c.N3),
 		notNegative("penalty", c.Penalty),
@@ -126,8 +130,10 @@ func (c Config) validateCombination() error {
 		return Refuse("the cross-entropy loss has no margin; leave margin out, or choose another loss")
 	case c.Loss == MarginLoss && c.Margin == 0:
 		return Refuse("with a margin of 0, the margin loss is content when all scores are equal; choose a margin above 0")
-	case c.Loss != SelfAdversarial && c.Temperature != 0:
-		return Refuse("only the self-adversarial loss has a temperature; leave it out, or choose that loss")
+	case c.Loss == MarginLoss && c.Temperature != 0:
+		return Refuse("the margin loss has no temperature; leave it out, or choose another loss")
+	case c.NegativeMode == WeightedNegatives && (c.Loss != CrossEntropy || c.Negatives == 1):
+		return Refuse("weighted negatives estimate a softmax; choose the cross-entropy loss, and 2 negatives or more")
 	case c.Loss == SelfAdversarial && c.Negatives == 1:
 		return Refuse("the self-adversarial loss weighs negatives against each other; choose 2 negatives or more")
 	case c.NegativeMode == AllEntities && c.Negatives != 0:
@@ -143,6 +149,9 @@ func (c Config) validateCombination() error {
 	}
 	return nil
 }
+
+// sharpness is what the cross-entropy loss multiplies scores by.
+func (c Config) sharpness() float64 { return cmp.Or(c.Temperature, 1) }
 
 func oneOf[Word ~string](key string, value Word, choices ...Word) error {
 	if slices.Contains(choices, value) {

@@ -45,14 +45,14 @@ func (o *objective) crossEntropy(s *Scores) (loss float64) {
 	parameters, totals := o.parameters.Floats(2*len(s.Answers)), o.totals.Floats(len(s.Answers))
 	kernel.Max(totals, s.Negatives)
 	for i, answer := range s.Answers {
-		parameters[2*i], parameters[2*i+1] = max(answer, totals[i]), 1
+		parameters[2*i], parameters[2*i+1] = max(answer, totals[i]), o.temperature
 	}
 	kernel.Exp(totals, s.Negatives, s.Negatives, parameters)
 	for i, negatives := range totals {
-		answer := float64(s.Answers[i] - parameters[2*i])
+		answer := float64((s.Answers[i] - parameters[2*i]) * o.temperature)
 		all := math.Exp(answer) + float64(negatives)
 		loss += math.Log(all) - answer
-		s.Answers[i], totals[i] = -negatives/float32(all), 1/float32(all)
+		s.Answers[i], totals[i] = -o.temperature*negatives/float32(all), o.temperature/float32(all)
 	}
 	kernel.Scale(s.Negatives, s.Negatives, totals)
 	return loss

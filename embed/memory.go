@@ -14,11 +14,19 @@ func MemoryNeeded(model Model, specs []TableSpec, c Config, size GraphSize, thre
 	if c.NegativeMode != OwnNegatives {
 		logged[PerEntity] = 4*batch + blocks*negatives
 	}
+	if c.NegativeMode == WeightedNegatives {
+		logged[PerEntity] += 3 * batch
+	}
 	if projects(model) {
 		logged[PerRelation] = blocks
 	}
 	shape := Embedding{Config: c, Entities: size.Entities, Relations: size.Relations}
 	floats := 2 * float64(max(threads, 1)) * block * negatives // the scores
+	if c.RelationWeight > 0 {
+		relations := float64(shape.count(PerRelation))
+		logged[PerEntity], logged[PerRelation] = logged[PerEntity]+2*batch, blocks*relations
+		floats += 2 * float64(max(threads, 1)) * block * relations
+	}
 	for _, spec := range specs {
 		rows := float64(shape.count(spec.Domain)*(1+momentsEach[c.Optimizer])) + logged[spec.Domain]
 		floats += rows * float64(max(spec.Height, 1)) * float64(kernel.Pad(spec.Width))

@@ -35,6 +35,14 @@ type Scorer interface {
 	Backward(block *Block, slopes *Scores, gradients *Gradients) error
 }
 
+// RelationScorer is a [Scorer] that supports [Config.RelationWeight].
+type RelationScorer interface {
+	// ScoreRelations scores each of the block's triples with every relation in place of its own.
+	ScoreRelations(block *Block, scores Matrix)
+	// BackwardRelations follows it, with the derivative of the loss by each score.
+	BackwardRelations(slopes Matrix, gradients *Gradients)
+}
+
 // Block is some queries with their true answers and their negatives.
 type Block struct {
 	Anchors, Relations, Answers []graph.ID
@@ -82,14 +90,17 @@ type Scores struct {
 
 // Fit makes room for the triples of a block.
 func (s *Scores) Fit(block *Block) {
-	s.Answers = s.answers.Floats(block.Len())
-	if !block.Shared {
-		s.Negatives = s.negatives.Rows(block.Len(), len(block.Negatives)/block.Len())
+	if block.Shared {
+		s.fitShared(block.Len(), len(block.Negatives))
 		return
 	}
+	s.Answers, s.Negatives = s.answers.Floats(block.Len()), s.negatives.Rows(block.Len(), len(block.Negatives)/block.Len())
+}
+
+func (s *Scores) fitShared(queries, negatives int) {
 	// An odd number of cache lines between rows keeps a column from crowding one set of the cache.
-	width := kernel.Pad(len(block.Negatives))
-	s.Negatives = s.negatives.Rows(block.Len(), width|kernel.Lanes)
+	width := kernel.Pad(negatives)
+	s.Answers, s.Negatives = s.answers.Floats(queries), s.negatives.Rows(queries, width|kernel.Lanes)
 	s.Negatives.Width = width
 }
 

@@ -10,10 +10,11 @@ import (
 // corruption holds what all samplers of a run share.
 type corruption struct {
 	Config
-	facts     *facts
-	same      graph.Aliases
-	relations []relationDraw
-	oneSide   bool // all queries of a block ask for the same side
+	facts      *facts
+	same       graph.Aliases
+	relations  []relationDraw
+	importance *importance // nil unless negatives are weighted
+	oneSide    bool        // all queries of a block ask for the same side
 }
 
 // relationDraw says how a relation's triples are corrupted.
@@ -39,6 +40,10 @@ func newCorruption(e *Embedding, data Data) *corruption {
 		}
 		c.relations = append(c.relations, relationDraw{uint32(chance * math.MaxUint32), uint32(pool)})
 	}
+	if c.NegativeMode == WeightedNegatives {
+		// A question's answers share its softmax, so only what is never an answer is kept out.
+		c.importance, c.facts = newImportance(e.Entities, data.Triples), newFacts(e.Entities, data.AlsoTrue)
+	}
 	return c
 }
 
@@ -46,19 +51,23 @@ func newCorruption(e *Embedding, data Data) *corruption {
 type sampler struct {
 	*corruption
 	Block
-	triples     []graph.Triple
-	sides       []graph.Side // of each triple; the block's differ under reciprocal relations
-	pool        graph.ID     // of the shared negatives
-	warmth      graph.ID     // keeps the reads of warm from being optimized away
-	contenders  []uint32
-	first, next []int32 // chains of the block's queries by the hash of their question, counted from 1
+	triples    []graph.Triple
+	sides      []graph.Side // of each triple; the block's differ under reciprocal relations
+	pool       graph.ID     // of the shared negatives
+	warmth     graph.ID     // keeps the reads of warm from being optimized away
+	logWeights []float32    // of weighted negatives, as terms of their scores
+	contenders []uint32
+	chains     chains
 }
 
 // sample fills the block from the sampler's triples.
 func (s *sampler) sample(random stream) {
 	s.askQueries(&random)
 	if s.Shared = s.NegativeMode != OwnNegatives; s.Shared {
-		s.drawShared(random)
+		s.drawShared(&random)
+		if s.importance != nil {
+			s.drawByImportance(random)
+		}
 	} else {
 		s.drawOwn(random)
 	}
@@ -103,7 +112,7 @@ func (s *sampler) drawOwn(random stream) {
 }
 
 // drawShared draws from the largest pool of the block's relations.
-func (s *sampler) drawShared(random stream) {
+func (s *sampler) drawShared(random *stream) {
 	s.pool = 0
 	for _, relation := range s.Relations {
 		s.pool = max(s.pool, s.relations[relation].pool)

@@ -26,9 +26,12 @@ func Suggest(model Model, c Config, size GraphSize) Config {
 	c.Seed = cmp.Or(c.Seed, 1)
 	c.Sampling = cmp.Or(c.Sampling, Uniform)
 	c.Optimizer = cmp.Or(c.Optimizer, SGD)
+	if c.NegativeMode == WeightedNegatives {
+		c.Loss = cmp.Or(c.Loss, CrossEntropy)
+	}
 	c.Loss = cmp.Or(c.Loss, MarginLoss)
 	c.NegativeMode = cmp.Or(c.NegativeMode, OwnNegatives)
-	c.Negatives = cmp.Or(c.Negatives, map[NegativeMode]int{OwnNegatives: 8, SharedNegatives: 128}[c.NegativeMode])
+	c.Negatives = cmp.Or(c.Negatives, map[NegativeMode]int{OwnNegatives: 8, SharedNegatives: 128, WeightedNegatives: 1024}[c.NegativeMode])
 
 	// An L1 distance, and the length of its gradient, are about √dim times those of L2.
 	spread := 1.0

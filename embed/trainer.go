@@ -65,6 +65,9 @@ func NewTrainer(e *Embedding, data Data, threads int) (*Trainer, error) {
 		return nil, err
 	}
 	c := e.Config
+	if _, ok := e.Model.NewScorer(e).(RelationScorer); c.RelationWeight > 0 && !ok {
+		return nil, Refuse("%s cannot learn to tell relations; leave relation-weight out", e.Model.Name())
+	}
 	t := &Trainer{
 		embedding: e,
 		moments:   newMoments(e),

@@ -1,6 +1,7 @@
 package embed_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"example.com/kge/embed"
 	cx "example.com/kge/embed/complex"
+	"example.com/kge/embed/distmult"
 	"example.com/kge/embed/transe"
 	"example.com/kge/embed/transr"
 	"example.com/kge/graph"
@@ -78,7 +80,7 @@ func (w *twin) score(t graph.Triple) (score float64) {
 type example struct {
 	truth       graph.Triple
 	corruptions []graph.Triple
-	weights     []float64      // of the self-adversarial loss
+	weights     []float64      // of the self-adversarial loss, or of weighted negatives
 	penalized   []graph.Triple // each as entity, relation
 }
 
@@ -90,6 +92,10 @@ func (w *twin) examples() (all []example) {
 		return slices.Contains(toyTriples, t)
 	}
 	for _, b := range w.blocks {
+		if w.NegativeMode == embed.WeightedNegatives {
+			all = append(all, weightedExamples(b)...)
+			continue
+		}
 		for i, side := range b.Sides {
 			x, sum := example{truth: side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i])}, 0.0
 			for _, negative := range b.NegativesOf(i) {
@@ -113,26 +119,64 @@ func (w *twin) examples() (all []example) {
 	return all
 }
 
+// weightedExamples weighs each negative by the inverse of how often it is expected among the draws.
+func weightedExamples(b embed.Block) (all []example) {
+	if !b.Shared {
+		return nil // the anchors again
+	}
+	drawn := b.Negatives[:len(b.Negatives)-1]
+	for i, side := range b.Sides {
+		x := example{truth: side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i]), weights: []float64{1}}
+		x.corruptions = []graph.Triple{side.Triple(b.Anchors[i], b.Relations[i], b.Anchors[i])}
+		for _, negative := range drawn {
+			if negative == b.Anchors[i] || negative == b.Answers[i] {
+				continue
+			}
+			expected := float64(len(drawn)-len(drawn)/2) / toyEntities
+			for _, t := range toyTriples {
+				if t.Head == negative || t.Tail == negative {
+					expected += float64(len(drawn)/2) / float64(2*len(toyTriples))
+				}
+			}
+			x.corruptions, x.weights = append(x.corruptions, side.Triple(b.Anchors[i], b.Relations[i], negative)), append(x.weights, 1/expected)
+		}
+		all = append(all, x)
+	}
+	return all
+}
+
 func (w *twin) loss(examples []example) (loss, regularizers float64) {
 	softplus := func(x float64) float64 { return math.Log(1 + math.Exp(x)) }
 	for _, x := range examples {
 		truth := w.score(x.truth)
-		all := math.Exp(truth)
+		sharpness := cmp.Or(w.Temperature, 1)
+		all := math.Exp(sharpness * truth)
 		for j, t := range x.corruptions {
 			switch score := w.score(t); w.Loss {
 			case embed.MarginLoss:
 				loss += max(0, w.Margin-truth+score)
 			case embed.SelfAdversarial:
 				loss += x.weights[j] * softplus(w.Margin+score)
-			default:
-				all += math.Exp(score)
+			case embed.CrossEntropy:
+				if w.NegativeMode == embed.WeightedNegatives {
+					all += x.weights[j] * math.Exp(sharpness*score)
+				} else {
+					all += math.Exp(sharpness * score)
+				}
 			}
 		}
 		switch w.Loss {
 		case embed.SelfAdversarial:
 			loss += softplus(-w.Margin - truth)
 		case embed.CrossEntropy:
-			loss += math.Log(all) - truth
+			loss += math.Log(all) - sharpness*truth
+		}
+		if w.RelationWeight > 0 {
+			var all float64
+			for relation := range graph.ID(len(w.p[1])) {
+				all += math.Exp(sharpness * w.score(graph.Triple{Head: x.truth.Head, Relation: relation, Tail: x.truth.Tail}))
+			}
+			regularizers += w.RelationWeight * (math.Log(all) - sharpness*truth)
 		}
 		for _, vector := range [][]float64{w.p[0][x.truth.Head], w.p[1][x.truth.Relation], w.p[0][x.truth.Tail]} {
 			regularizers += w.L2 * dot(vector, vector)
@@ -201,6 +245,7 @@ func (w *twin) direction(g float64, first, second *float64) float64 {
 // recorder passes blocks on to a scorer, and keeps a copy of each.
 type recorder struct {
 	embed.Scorer
+	embed.RelationScorer
 	blocks *[]embed.Block
 }
 
@@ -213,7 +258,10 @@ func (r recorder) Score(b *embed.Block, scores *embed.Scores) error {
 }
 
 func recording(model embed.Model, blocks *[]embed.Block) embed.Model {
-	return withScorer{model, func(e *embed.Embedding) embed.Scorer { return recorder{model.NewScorer(e), blocks} }}
+	return withScorer{model, func(e *embed.Embedding) embed.Scorer {
+		scorer := model.NewScorer(e)
+		return recorder{scorer, scorer.(embed.RelationScorer), blocks}
+	}}
 }
 
 func TestStepsAgreeWithPlainTwin(t *testing.T) {
@@ -244,6 +292,13 @@ func TestStepsAgreeWithPlainTwin(t *testing.T) {
 		c.Loss, c.Optimizer, c.Norm, c.RelationDim, c.Penalty, c.Reciprocal = embed.MarginLoss, embed.SGD, embed.L1, 3, 0.7, reciprocal
 		all = append(all, combination{transr.Model{}, c})
 	}
+	for i, model := range []embed.Model{cx.Model{}, distmult.Model{}, transe.Model{}, cx.Model{}, transe.Model{}, transe.Model{}} {
+		c := embed.Config{Loss: embed.CrossEntropy, Optimizer: embed.SGD, NegativeMode: embed.WeightedNegatives, Negatives: 16 + i, Reciprocal: i < 3}
+		if c.Temperature, c.RelationWeight = float64(i%3), 0.7; model == (transe.Model{}) {
+			c.Norm = []embed.Norm{embed.L2, embed.SquaredL2}[i%2]
+		}
+		all = append(all, combination{model, c})
+	}
 	for i, c := range all {
 		c.Dim, c.LR, c.BatchSize, c.Epochs = 4, 0.01, 18, 1
 		c.Schedule = []embed.Schedule{embed.Constant, embed.Linear, embed.Cosine}[i%3]
@@ -269,5 +324,28 @@ func TestStepsAgreeWithPlainTwin(t *testing.T) {
 				t.Fatalf("%d steps, loss %g, error %v; want 3 steps or more and loss %g", w.steps, loss, err, wantLoss)
 			}
 		})
+	}
+}
+
+func TestWeightedNegativesEstimateTheWholeSoftmax(t *testing.T) {
+	w := &twin{model: "complex"}
+	e, trainer := startToy(t, recording(cx.Model{}, &w.blocks), embed.Config{
+		Dim: 4, InitLength: 2, LR: 1e-9, NegativeMode: embed.WeightedNegatives, Negatives: 50_000,
+	})
+	w.p = snapshot(e)
+	got, err := trainer.Epoch(t.Context(), nil)
+	var want float64
+	for _, b := range w.blocks {
+		for i := 0; i < b.Len() && b.Shared; i++ {
+			score := func(answer graph.ID) float64 { return w.score(b.Sides[i].Triple(b.Anchors[i], b.Relations[i], answer)) }
+			var all float64
+			for entity := range graph.ID(toyEntities) {
+				all += math.Exp(score(entity))
+			}
+			want += (math.Log(all) - score(b.Answers[i])) / float64(len(toyTriples))
+		}
+	}
+	if err != nil || math.Abs(got-want) > 0.005*want {
+		t.Errorf("got the loss %g and error %v, want about %g", got, err, want)
 	}
 }

@@ -50,13 +50,7 @@ func (s *sampler) hideOwnFacts(scores *Scores) {
 // hideSharedFacts goes through the edges of the negatives rather than the answers of the queries:
 // a random entity has few edges, while a random query often has a hub's many answers.
 func (s *sampler) hideSharedFacts(scores Matrix) {
-	shift := 64 - bits.Len(uint(32*s.Len()))
-	first, next := resize(s.first, 1<<(64-shift)), resize(s.next, s.Len()+1)
-	clear(first)
-	for i, side := range s.sides {
-		chain := &first[hashQuestion(side, s.Anchors[i], s.triples[i].Relation)>>shift]
-		*chain, next[i+1] = int32(i+1), *chain
-	}
+	chains := s.chainQueries(func(i int) uint64 { return hashQuestion(s.sides[i], s.Anchors[i], s.triples[i].Relation) })
 	for _, side := range []graph.Side{graph.TailSide, graph.HeadSide} {
 		index := s.facts.indexes[side^1]
 		for j, negative := range s.Block.Negatives {
@@ -65,7 +59,7 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 			}
 			relations, anchors := index.Edges(negative)
 			for e, anchor := range anchors {
-				for q := first[hashQuestion(side, anchor, relations[e])>>(shift&63)]; q != 0; q = next[q] {
+				for q := chains.first(hashQuestion(side, anchor, relations[e])); q != 0; q = chains.next[q] {
 					if i := int(q - 1); s.Anchors[i] == anchor && s.triples[i].Relation == relations[e] && s.sides[i] == side {
 						scores.Row(i)[j] = never()
 					}
@@ -73,7 +67,27 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 			}
 		}
 	}
-	s.first, s.next = first, next
+}
+
+// chains is a hash table of a block's queries, which are counted from 1.
+type chains struct {
+	heads, next []int32
+	shift       int
+}
+
+func (c chains) first(hash uint64) int32 { return c.heads[hash>>(c.shift&63)] }
+
+// chainQueries returns the queries by a hash of each, in memory that the next call reuses.
+func (s *sampler) chainQueries(hash func(query int) uint64) chains {
+	shift := 64 - bits.Len(uint(32*s.Len()))
+	c := chains{resize(s.chains.heads, 1<<(64-shift)), resize(s.chains.next, s.Len()+1), shift}
+	clear(c.heads)
+	for i := range s.Len() {
+		head := &c.heads[hash(i)>>shift]
+		*head, c.next[i+1] = int32(i+1), *head
+	}
+	s.chains = c
+	return c
 }
 
 const warmAtOnce = 32

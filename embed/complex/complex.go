@@ -21,7 +21,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: 2 * c.Dim, Complex: true},
 		{Name: "relations", Domain: embed.PerRelation, Width: 2 * c.Dim, Complex: true},
-	}, factored.Takes{}.Check(m.Name(), c)
+	}, factored.Takes{RelationWeight: true}.Check(m.Name(), c)
 }
 
 // NewScorer implements [embed.Model]. Re Σ q × conj(t) is the dot product of the floats of q and t.

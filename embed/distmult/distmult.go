@@ -22,7 +22,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim},
 		{Name: "relations", Domain: embed.PerRelation, Width: c.Dim},
-	}, factored.Takes{}.Check(m.Name(), c)
+	}, factored.Takes{RelationWeight: true}.Check(m.Name(), c)
 }
 
 // NewScorer implements [embed.Model].

@@ -76,6 +76,7 @@ type Scorer struct {
 	forward
 	backward
 	ranking
+	relationQuery relationQuery
 }
 
 // NewScorer returns the scorer of an embedding whose first tables are [Entities] and [Relations].

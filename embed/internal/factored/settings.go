@@ -3,7 +3,7 @@ package factored
 import "example.com/kge/embed"
 
 // Takes lists the settings that only some models have.
-type Takes struct{ Norm, RelationDim, Penalty bool }
+type Takes struct{ Norm, RelationDim, Penalty, RelationWeight bool }
 
 // Check refuses a setting that the model would ignore.
 func (t Takes) Check(model string, c embed.Config) error {
@@ -18,6 +18,8 @@ func (t Takes) Check(model string, c embed.Config) error {
 		return embed.Refuse("%s keeps entities and relations in one space; leave relation-dim out, or choose transr", model)
 	case !t.Penalty && c.Penalty != 0:
 		return embed.Refuse("%s has no matrices to hold back; leave penalty out, or choose transr", model)
+	case c.RelationWeight != 0 && (!t.RelationWeight || c.Norm == embed.L1):
+		return embed.Refuse("only distmult, complex, and transe with an l2 norm can learn to tell relations; leave relation-weight out")
 	}
 	return nil
 }

@@ -9,7 +9,11 @@ import (
 // SuggestTranslation gives the defaults that TransE, TransH and TransR share.
 func SuggestTranslation(c *embed.Config) {
 	c.Norm = cmp.Or(c.Norm, embed.L1)
-	if c.Loss != "" && c.Loss != embed.MarginLoss && c.Penalty == 0 && !c.BoundRelations {
+	if c.NegativeMode == embed.WeightedNegatives {
+		c.Loss = cmp.Or(c.Loss, embed.CrossEntropy)
+	}
+	sharpened := c.Loss == embed.CrossEntropy && c.Temperature > 1
+	if c.Loss != "" && c.Loss != embed.MarginLoss && c.Penalty == 0 && !c.BoundRelations && !sharpened {
 		c.Unconstrained = true // a softmax wants distances that unit vectors cannot reach
 	}
 }
@@ -25,7 +29,7 @@ func SuggestSharing(c *embed.Config, negatives int, size embed.GraphSize) {
 	}
 	if c.NegativeMode == embed.OwnNegatives {
 		c.Negatives = cmp.Or(c.Negatives, 16)
-	} else if c.NegativeMode == embed.SharedNegatives {
+	} else if c.NegativeMode != embed.AllEntities {
 		c.Negatives = cmp.Or(c.Negatives, negatives)
 	}
 }
