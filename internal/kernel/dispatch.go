@@ -5,11 +5,13 @@ import "unsafe"
 // InstructionSet names one version of the kernels.
 type InstructionSet string
 
-// The versions, from the slowest to the fastest.
+// The versions, for each architecture from the slowest to the fastest.
 const (
-	Plain  InstructionSet = "plain Go"
-	AVX2   InstructionSet = "AVX2"
-	AVX512 InstructionSet = "AVX-512"
+	Plain   InstructionSet = "plain Go"
+	AVX2    InstructionSet = "AVX2"
+	AVX512  InstructionSet = "AVX-512"
+	NEON    InstructionSet = "NEON"
+	NEONDot InstructionSet = "NEON with dot products"
 )
 
 // active is the fastest version that the processor has. It changes only in tests.

@@ -4,122 +4,190 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// machine emits vector arithmetic for one instruction set. Every kernel works on groups of 16
-// floats, which are one register of AVX-512 and two of AVX2, so both add in the same order.
-type machine struct {
-	name  string
-	bytes int // in a register
-}
-
-var (
-	avx2   = machine{"AVX2", 32}
-	avx512 = machine{"AVX512", 64}
-)
-
+// Every kernel works on groups of 16 floats, which are one register of AVX-512, two of AVX2 and
+// four of NEON, so all add in the same order.
 const groupBytes = 64
 
+// All back ends take avo's operands. Registers are virtual until a function is complete.
 type (
-	vector = reg.VecVirtual
-	value  = operand.Op // a vector or its address
-	memory = operand.Mem
+	vector  = reg.VecVirtual
+	integer = reg.GPVirtual
+	memory  = operand.Mem
+	value   = operand.Op // a register, memory, an immediate or a pattern
 )
 
-func (m machine) registersInGroup() int { return groupBytes / m.bytes }
+// backend is what an instruction set provides. Results that are returned are in new registers.
+type backend interface {
+	// begin starts a function, and returns its one argument, a pointer. It ends at each finish.
+	begin(name string) integer
+	finish()
 
-func (m machine) register() vector {
-	if m == avx512 {
-		return asm.ZMM()
-	}
-	return asm.YMM()
+	compute(op integerOp, to integer, source value)
+	zeroInteger() integer
+	// atHand returns what a loop should read instead of a value that does not change.
+	atHand(a value) value
+	replaceUnlessBelow(a integer, limit memory, replacement integer)
+	label(name string)
+	jumpIfBelow(a, b value, label string)
+	jumpIfZero(a integer, label string)
+	prefetch(at memory)
+
+	register() vector
+	// emit does op. The first of two sources is a vector.
+	emit(op vectorOp, to vector, sources ...value)
+	// factor is a broadcast that serves only as the first source of opAddProduct.
+	factor(at memory) vector
+	// loadQuads fills a register with four floats from each of the first addresses.
+	loadQuads(at ...memory) vector
+	store(a vector, to memory)
+	// storeBytes stores a byte for each lane, which holds an integer from 0 to 255.
+	storeBytes(a vector, to memory)
+	// storeMask stores a bit for each lane of a group.
+	storeMask(group []vector, p predicate, b vector, to memory)
+	// reduce folds the 16 lanes of a group in halves, and stores the one float that is left.
+	reduce(fold vectorOp, group []vector, to memory)
+
+	// where returns then in the lanes where the predicate holds of a and b, and 0 in the others.
+	where(a vector, p predicate, b, then value) vector
+	absDifference(a vector, b value) vector
+	// horner returns sum*x + c, and may overwrite sum.
+	horner(sum, x vector, c value) vector
+	// mulAddSub returns a*b - c in even lanes and a*b + c in odd ones, and may overwrite c.
+	mulAddSub(a, b, c vector) vector
+	// roughInverseRoot is good to 11 bits, which is enough for a gradient and faster than exact.
+	roughInverseRoot(x vector) vector
+	// addByteDistances adds the absolute differences of each eight bytes to the same eight of total.
+	addByteDistances(total, a, b vector)
+	// mergeByteDistances turns two such totals into 32-bit integers, from each in turn.
+	mergeByteDistances(even, odd vector) vector
 }
 
-var constants = map[[2]uint32]memory{}
+type integerOp int
 
-// pattern returns the address of a group whose even and odd lanes hold the given bits.
-func pattern(even, odd uint32) memory {
-	key := [2]uint32{even, odd}
-	if _, ok := constants[key]; !ok {
-		constants[key] = asm.StaticGlobal(fmt.Sprintf("lanes%08x%08x", even, odd))
-		asm.DataAttributes(attr.RODATA | attr.NOPTR)
-		for at := 0; at < groupBytes; at += 8 {
-			asm.AddDatum(at, operand.U64(uint64(odd)<<32|uint64(even)))
-		}
-	}
-	return constants[key]
-}
+const (
+	set integerOp = iota
+	set32
+	plus
+	times
+	shiftLeft
+	shiftRight
+)
 
-func constant(x float32) memory { return pattern(math.Float32bits(x), math.Float32bits(x)) }
+type vectorOp int
+
+const (
+	opLoad vectorOp = iota
+	opZero
+	opBroadcast
+	opBroadcast64
+	opAdd
+	opSub
+	opMul
+	opDiv
+	opMax // gives NaN if its second source is NaN, and may if its first is
+	opMin // likewise
+	opAnd
+	opXor
+	opAddProduct // adds to what the destination holds, and rounds once
+	opSubProduct
+	opSqrt
+	opAbs
+	opNegate
+	opSwapPairs
+	opEvenTwice
+	opOddTwice
+	opAddIntegers
+	opToExponent // shifts integers to where floats have their exponent
+	opRound
+	opToFloat
+	// These take turns between two sources, within each four floats.
+	opZipLow
+	opZipHigh
+	opZipLow64
+	opZipHigh64
+)
+
+type predicate int
+
+const (
+	notEqual predicate = iota // also true of NaN
+	notLess                   // also true of NaN
+	greater
+)
+
+// pattern is a constant vector, by the bits of its even and odd lanes.
+type pattern struct{ even, odd uint32 }
+
+func (p pattern) bits() uint64 { return uint64(p.odd)<<32 | uint64(p.even) }
+
+// Asm makes a pattern a value.
+func (p pattern) Asm() string { return fmt.Sprintf("lanes%08x%08x", p.even, p.odd) }
+
+func constant(x float32) pattern { return pattern{math.Float32bits(x), math.Float32bits(x)} }
+
+func immediate(n int) value { return operand.U32(n) }
 
 const signBit = 1 << 31
 
-// apply emits an instruction whose result goes to a new register.
-func (m machine) apply(instruction func(...operand.Op), sources ...value) vector {
-	result := m.register()
-	instruction(append(sources, result)...)
+// machine is what kernels are described on.
+type machine struct {
+	backend
+	name      string
+	bytes     int // in a register
+	registers int
+	stubs     *stubs
+}
+
+func (m machine) registersInGroup() int { return groupBytes / m.bytes }
+
+// apply does an operation whose result goes to a new register.
+func apply(b backend, op vectorOp, sources ...value) vector {
+	result := b.register()
+	b.emit(op, result, sources...)
 	return result
 }
 
-func (m machine) load(a value) vector           { return m.apply(asm.VMOVUPS, a) }
-func (m machine) broadcast(a memory) vector     { return m.apply(asm.VBROADCASTSS, a) }
-func (m machine) add(a vector, b value) vector  { return m.apply(asm.VADDPS, b, a) }
-func (m machine) sub(a vector, b value) vector  { return m.apply(asm.VSUBPS, b, a) }
-func (m machine) mul(a vector, b value) vector  { return m.apply(asm.VMULPS, b, a) }
-func (m machine) div(a vector, b value) vector  { return m.apply(asm.VDIVPS, b, a) }
-func (m machine) and(a vector, b value) vector  { return m.apply(asm.VANDPS, b, a) }
-func (m machine) xor(a vector, b value) vector  { return m.apply(asm.VXORPS, b, a) }
-func (m machine) sqrt(a vector) vector          { return m.apply(asm.VSQRTPS, a) }
-func (m machine) abs(a vector) vector           { return m.and(a, pattern(signBit-1, signBit-1)) }
-func (m machine) negate(a vector) vector        { return m.xor(a, pattern(signBit, signBit)) }
-func (m machine) swapPairs(a vector) vector     { return m.apply(asm.VPERMILPS, operand.U8(0xb1), a) }
+func (m machine) zero() vector                  { return apply(m, opZero) }
+func (m machine) load(a value) vector           { return apply(m, opLoad, a) }
+func (m machine) broadcast(a memory) vector     { return apply(m, opBroadcast, a) }
+func (m machine) add(a vector, b value) vector  { return apply(m, opAdd, a, b) }
+func (m machine) sub(a vector, b value) vector  { return apply(m, opSub, a, b) }
+func (m machine) mul(a vector, b value) vector  { return apply(m, opMul, a, b) }
+func (m machine) div(a vector, b value) vector  { return apply(m, opDiv, a, b) }
+func (m machine) max(a vector, b value) vector  { return apply(m, opMax, a, b) }
+func (m machine) min(a vector, b value) vector  { return apply(m, opMin, a, b) }
+func (m machine) and(a vector, b value) vector  { return apply(m, opAnd, a, b) }
+func (m machine) xor(a vector, b value) vector  { return apply(m, opXor, a, b) }
+func (m machine) sqrt(a vector) vector          { return apply(m, opSqrt, a) }
+func (m machine) abs(a vector) vector           { return apply(m, opAbs, a) }
+func (m machine) negate(a vector) vector        { return apply(m, opNegate, a) }
+func (m machine) swapPairs(a vector) vector     { return apply(m, opSwapPairs, a) }
 func (m machine) squaredModuli(a vector) vector { x := m.mul(a, a); return m.add(x, m.swapPairs(x)) }
-
-// max and min return b where either is NaN.
-func (m machine) max(a vector, b value) vector { return m.apply(asm.VMAXPS, b, a) }
-func (m machine) min(a vector, b value) vector { return m.apply(asm.VMINPS, b, a) }
-
-func (m machine) zero() vector {
-	z := m.register()
-	asm.VXORPS(z, z, z)
-	return z
-}
 
 // mulAdd returns a*b + c, rounded once.
 func (m machine) mulAdd(a vector, b, c value) vector {
 	sum := m.load(c)
-	asm.VFMADD231PS(b, a, sum)
+	m.emit(opAddProduct, sum, a, b)
 	return sum
 }
 
-// predicate is the immediate of VCMPPS.
-type predicate = operand.U8
+// takeL1 and takeSquaredL2 subtract the lanes' part of a distance from total.
+func (m machine) takeL1(total, a vector, b value) { m.emit(opSub, total, total, m.absDifference(a, b)) }
 
-const (
-	notEqual predicate = 0x04 // also true of NaN
-	notLess  predicate = 0x15 // also true of NaN
-	greater  predicate = 0x1e
-)
-
-// where returns then in the lanes where the predicate holds of a and b, and 0 in the others.
-func (m machine) where(a vector, p predicate, b, then value) vector {
-	if m == avx2 {
-		return m.and(m.apply(asm.VCMPPS, p, b, a), then)
-	}
-	mask, result := asm.K(), m.register()
-	asm.VCMPPS(p, b, a, mask)
-	asm.VMOVUPS_Z(then, mask, result)
-	return result
+func (m machine) takeSquaredL2(total, a vector, b value) {
+	d := m.sub(a, b)
+	m.emit(opSubProduct, total, d, d)
 }
 
 // polynomial evaluates coefficients, the highest power first, at x.
 func (m machine) polynomial(x vector, coefficients ...float32) vector {
 	sum := m.load(constant(coefficients[0]))
 	for _, c := range coefficients[1:] {
-		asm.VFMADD213PS(constant(c), x, sum)
+		sum = m.horner(sum, x, constant(c))
 	}
 	return sum
 }
@@ -130,7 +198,7 @@ func (m machine) exp(x vector) vector {
 	biased := m.mulAdd(x, constant(math.Log2E), constant(roundingBias)) // its low bits hold the exponent
 	rest := m.mulAdd(m.sub(biased, constant(roundingBias)), constant(-math.Ln2), x)
 	power := m.polynomial(rest, 1./720, 1./120, 1./24, 1./6, 1./2, 1, 1)
-	scaled := m.apply(asm.VPADDD, m.apply(asm.VPSLLD, operand.U8(23), biased), power)
+	scaled := apply(m, opAddIntegers, power, apply(m, opToExponent, biased))
 	return m.where(x, notLess, constant(expFloor), scaled)
 }
 
@@ -138,73 +206,4 @@ func (m machine) exp(x vector) vector {
 func (m machine) log1p(x vector) vector {
 	z := m.div(x, m.add(x, constant(2)))
 	return m.mul(z, m.polynomial(m.mul(z, z), 2./11, 2./9, 2./7, 2./5, 2./3, 2))
-}
-
-// reduce folds the 16 lanes of a group in halves, and stores the one float that is left.
-func (m machine) reduce(fold func(...operand.Op), group []vector, to memory) {
-	eight, four, moved := asm.YMM(), asm.XMM(), asm.XMM()
-	if m == avx512 {
-		asm.VEXTRACTF32X8(operand.U8(1), group[0], eight)
-		fold(eight, group[0].AsY(), eight)
-	} else {
-		fold(group[1], group[0], eight)
-	}
-	asm.VEXTRACTF128(operand.U8(1), eight, four)
-	fold(four, eight.AsX(), four)
-	asm.VMOVHLPS(four, four, moved)
-	fold(moved, four, four)
-	asm.VMOVSHDUP(four, moved)
-	fold(moved, four, four)
-	asm.VMOVSS(four, to)
-}
-
-// arguments gives access to the fields of a kernel's struct of arguments, which are all 8 bytes.
-type arguments struct{ base reg.GPVirtual }
-
-func loadArguments() arguments {
-	base := asm.GP64()
-	asm.Load(asm.Param("args"), base)
-	return arguments{base}
-}
-
-func (a arguments) field(i int) memory { return memory{Base: a.base, Disp: 8 * i} }
-
-func (a arguments) load(i int) reg.GPVirtual { return copyOf(a.field(i)) }
-
-func copyOf(source operand.Op) reg.GPVirtual {
-	r := asm.GP64()
-	asm.MOVQ(source, r)
-	return r
-}
-
-var labels int
-
-func newLabel() operand.LabelRef {
-	labels++
-	return operand.LabelRef(fmt.Sprint("l", labels))
-}
-
-// loop emits body for counter = 0, step, … below limit, which must be positive.
-func loop(step int, limit operand.Op, body func(counter reg.GPVirtual)) {
-	counter, top := asm.GP64(), newLabel()
-	asm.XORL(counter.As32(), counter.As32())
-	asm.Label(string(top))
-	body(counter)
-	asm.ADDQ(operand.U32(step), counter)
-	asm.CMPQ(counter, limit)
-	asm.JB(top)
-}
-
-// unlessZero emits body to run only when r is not zero.
-func unlessZero(r reg.GPVirtual, body func()) {
-	skip := newLabel()
-	asm.TESTQ(r, r)
-	asm.JZ(skip)
-	body()
-	asm.Label(string(skip))
-}
-
-func finish() {
-	asm.VZEROUPPER()
-	asm.RET()
 }

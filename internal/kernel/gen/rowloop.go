@@ -1,11 +1,6 @@
 package main
 
-import (
-	"math"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "math"
 
 // The fields of the parent package's rowArgs. Operand i starts at field 3*i.
 const (
@@ -29,9 +24,9 @@ type rowKernel struct {
 type lanes struct {
 	machine
 	args   arguments
-	rows   []reg.GPVirtual
-	offset reg.GPVirtual // of the group, in bytes
-	within int           // of the register in the group, in bytes
+	rows   []integer
+	offset integer // of the group, in bytes
+	within int     // of the register in the group, in bytes
 	in     []vector
 	out    []vector
 }
@@ -41,39 +36,30 @@ func (l lanes) at(i int) memory {
 }
 
 func (l lanes) get(i int) vector         { return l.load(l.at(i)) }
-func (l lanes) set(i int, v vector)      { asm.VMOVUPS(v, l.at(i)) }
-func (l lanes) sum(i int, v vector)      { asm.VADDPS(v, l.out[i], l.out[i]) }
+func (l lanes) set(i int, v vector)      { l.store(v, l.at(i)) }
+func (l lanes) sum(i int, v vector)      { l.emit(opAdd, l.out[i], l.out[i], v) }
 func (l lanes) increase(i int, v vector) { l.set(i, l.add(v, l.at(i))) }
 
 // secondHalf addresses an operand whose rows are twice as wide as those of the others.
 func (l lanes) secondHalf(i int) memory {
-	base := copyOf(l.rows[i])
-	asm.ADDQ(l.args.field(rowBytes), base)
+	base := l.copyOf(l.rows[i])
+	l.compute(plus, base, l.args.field(rowBytes))
 	return memory{Base: base, Index: l.offset, Scale: 1, Disp: l.within}
 }
 
 // setBytes stores integers from 0 to 255 to an operand whose rows hold a byte a lane.
 func (l lanes) setBytes(i int, integers vector) {
-	offset := copyOf(l.offset)
-	asm.SHRQ(operand.U8(2), offset)
-	to := memory{Base: l.rows[i], Index: offset, Scale: 1, Disp: l.within / 4}
-	if l.machine == avx512 {
-		asm.VPMOVDB(integers, to)
-		return
-	}
-	packed := asm.XMM()
-	asm.VEXTRACTI128(operand.U8(1), integers, packed)
-	asm.VPACKUSDW(packed, integers.AsX(), packed)
-	asm.VPACKUSWB(packed, packed, packed)
-	asm.VMOVQ(packed, to)
+	offset := l.copyOf(l.offset)
+	l.compute(shiftRight, offset, immediate(2))
+	l.storeBytes(integers, memory{Base: l.rows[i], Index: offset, Scale: 1, Disp: l.within / 4})
 }
 
 // rowAddress returns the address of one row of an operand.
-func rowAddress(args arguments, which int, row reg.GPVirtual) reg.GPVirtual {
-	address, index := copyOf(row), args.load(3*which+operandIndex)
-	unlessZero(index, func() { asm.MOVL(memory{Base: index, Index: row, Scale: 4}, address.As32()) })
-	asm.IMULQ(args.field(3*which+operandStride), address)
-	asm.ADDQ(args.field(3*which+operandData), address)
+func (m machine) rowAddress(args arguments, which int, row integer) integer {
+	address, index := m.copyOf(row), args.load(3*which+operandIndex)
+	m.unlessZero(index, func() { m.compute(set32, address, memory{Base: index, Index: row, Scale: 4}) })
+	m.compute(times, address, args.field(3*which+operandStride))
+	m.compute(plus, address, args.field(3*which+operandData))
 	return address
 }
 
@@ -83,24 +69,23 @@ func (m machine) emitRowKernels() {
 		m.emitRowKernel(k)
 		names = append(names, k.name)
 	}
-	dispatcher("rows", "rowOp", "rowArgs", m, names)
+	m.dispatcher("rows", "rowOp", "rowArgs", names)
 }
 
 func (m machine) emitRowKernel(k rowKernel) {
-	function(k.name+m.name, "rowArgs")
-	args := loadArguments()
-	var in, out reg.GPVirtual
+	args := m.function(k.name, "rowArgs")
+	var in, out integer
 	if k.ins > 0 {
 		in = args.load(rowIn)
 	}
 	if k.outs > 0 {
 		out = args.load(rowOut)
 	}
-	loop(1, args.field(rowCount), func(row reg.GPVirtual) {
+	m.loop(1, args.field(rowCount), func(row integer) {
 		l := lanes{machine: m, args: args}
-		upcoming := upcomingRows(args, k.prefetch, row)
+		upcoming := m.upcomingRows(args, k.prefetch, row)
 		for i := range k.operands {
-			l.rows = append(l.rows, rowAddress(args, i, row))
+			l.rows = append(l.rows, m.rowAddress(args, i, row))
 		}
 		for i := range k.ins {
 			l.in = append(l.in, m.broadcast(memory{Base: in, Disp: 4 * i}))
@@ -111,9 +96,9 @@ func (m machine) emitRowKernel(k rowKernel) {
 				totals[r] = append(totals[r], m.emptyTotal(k.maximum))
 			}
 		}
-		loop(groupBytes, args.field(rowBytes), func(offset reg.GPVirtual) {
+		m.loop(groupBytes, args.field(rowBytes), func(offset integer) {
 			for _, address := range upcoming {
-				asm.PREFETCHT0(memory{Base: address, Index: offset, Scale: 1})
+				m.prefetch(memory{Base: address, Index: offset, Scale: 1})
 			}
 			for r := range totals {
 				l.offset, l.within, l.out = offset, r*m.bytes, totals[r]
@@ -125,20 +110,20 @@ func (m machine) emitRowKernel(k rowKernel) {
 			for r := range totals {
 				group = append(group, totals[r][i])
 			}
-			fold := asm.VADDPS
+			fold := opAdd
 			if k.maximum {
-				fold = asm.VMAXPS
+				fold = opMax
 			}
 			m.reduce(fold, group, memory{Base: out, Disp: 4 * i})
 		}
 		if k.ins > 0 {
-			asm.ADDQ(args.field(rowInStep), in)
+			m.compute(plus, in, args.field(rowInStep))
 		}
 		if k.outs > 0 {
-			asm.ADDQ(operand.U32(4*k.outs), out)
+			m.compute(plus, out, immediate(4*k.outs))
 		}
 	})
-	finish()
+	m.finish()
 }
 
 func (m machine) emptyTotal(maximum bool) vector {
@@ -149,16 +134,15 @@ func (m machine) emptyTotal(maximum bool) vector {
 }
 
 // upcomingRows returns the addresses of the rows to prefetch while row is worked on.
-func upcomingRows(args arguments, operands []int, row reg.GPVirtual) (addresses []reg.GPVirtual) {
+func (m machine) upcomingRows(args arguments, operands []int, row integer) (addresses []integer) {
 	if len(operands) == 0 {
 		return nil
 	}
 	ahead := args.load(rowLookahead)
-	asm.ADDQ(row, ahead)
-	asm.CMPQ(ahead, args.field(rowCount))
-	asm.CMOVQCC(row, ahead)
+	m.compute(plus, ahead, row)
+	m.replaceUnlessBelow(ahead, args.field(rowCount), row)
 	for _, i := range operands {
-		addresses = append(addresses, rowAddress(args, i, ahead))
+		addresses = append(addresses, m.rowAddress(args, i, ahead))
 	}
 	return addresses
 }

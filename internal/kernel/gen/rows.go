@@ -18,10 +18,10 @@ var rowKernels = []rowKernel{
 		l.set(0, l.mulAdd(l.get(2), l.at(3), l.at(1)))
 	}},
 	{name: "addComplexProduct", operands: 4, ins: 2, prefetch: []int{2}, body: func(l lanes) {
-		conjugate := func(x, sign vector) vector { return l.xor(x, l.and(sign, pattern(0, signBit))) }
+		conjugate := func(x, sign vector) vector { return l.xor(x, l.and(sign, pattern{0, signBit})) }
 		a, b := conjugate(l.get(2), l.in[0]), conjugate(l.get(3), l.in[1])
-		product := l.mul(l.swapPairs(a), l.apply(asm.VMOVSHDUP, b))
-		asm.VFMADDSUB231PS(l.apply(asm.VMOVSLDUP, b), a, product)
+		product := l.mul(l.swapPairs(a), apply(l, opOddTwice, b))
+		product = l.mulAddSub(a, apply(l, opEvenTwice, b), product)
 		l.set(0, l.add(product, l.at(1)))
 	}},
 	{name: "unitModuli", operands: 1, body: func(l lanes) {
@@ -30,15 +30,15 @@ var rowKernels = []rowKernel{
 	}},
 
 	{name: "dot", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
-		asm.VFMADD231PS(l.at(1), l.get(0), l.out[0])
+		l.emit(opAddProduct, l.out[0], l.get(0), l.at(1))
 	}},
-	{name: "l1", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.l1(0, l.difference(0, 1)) }},
-	{name: "squaredL2", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.squaredL2(0, l.difference(0, 1)) }},
-	translated("translatedL1", lanes.l1),
-	translated("translatedSquaredL2", lanes.squaredL2),
+	{name: "l1", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.takeL1(l.out[0], l.get(0), l.at(1)) }},
+	{name: "squaredL2", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) { l.takeSquaredL2(l.out[0], l.get(0), l.at(1)) }},
+	translated("translatedL1", lanes.takeL1),
+	translated("translatedSquaredL2", lanes.takeSquaredL2),
 	{name: "modulus", operands: 2, outs: 1, prefetch: []int{1}, body: func(l lanes) {
 		// Both lanes of a pair hold its modulus.
-		asm.VFNMADD231PS(constant(0.5), l.sqrt(l.squaredModuli(l.difference(0, 1))), l.out[0])
+		l.emit(opSubProduct, l.out[0], l.sqrt(l.squaredModuli(l.difference(0, 1))), constant(0.5))
 	}},
 
 	{name: "dotSlope", operands: 4, ins: 1, body: func(l lanes) {
@@ -46,7 +46,7 @@ var rowKernels = []rowKernel{
 		l.set(1, l.mulAdd(l.in[0], l.at(2), l.at(1)))
 	}},
 	distanceSlope("l1Slope", func(l lanes, d vector) vector {
-		return l.where(d, notEqual, constant(0), l.xor(l.in[0], l.and(d, pattern(signBit, signBit))))
+		return l.where(d, notEqual, constant(0), l.xor(l.in[0], l.and(d, pattern{signBit, signBit})))
 	}),
 	distanceSlope("squaredL2Slope", func(l lanes, d vector) vector { return l.mul(l.add(d, d), l.in[0]) }),
 	distanceSlope("modulusSlope", func(l lanes, d vector) vector {
@@ -67,7 +67,7 @@ var rowKernels = []rowKernel{
 		l.set(0, l.where(root, notEqual, constant(0), l.div(l.mul(l.get(0), constant(-0.5)), root)))
 	}},
 	{name: "max", operands: 1, outs: 1, maximum: true, body: func(l lanes) {
-		asm.VMAXPS(l.out[0], l.get(0), l.out[0])
+		l.emit(opMax, l.out[0], l.get(0), l.out[0])
 	}},
 	{name: "hinge", operands: 1, ins: 1, outs: 2, body: func(l lanes) {
 		excess := l.add(l.in[0], l.at(0))
@@ -84,7 +84,7 @@ var rowKernels = []rowKernel{
 	{name: "softplus", operands: 2, ins: 2, outs: 1, body: func(l lanes) {
 		x, weight := l.add(l.in[0], l.at(0)), l.mul(l.in[1], l.at(1))
 		small := l.exp(l.negate(l.abs(x)))
-		asm.VFMADD231PS(l.add(l.max(l.zero(), x), l.log1p(small)), weight, l.out[0])
+		l.emit(opAddProduct, l.out[0], weight, l.add(l.max(l.zero(), x), l.log1p(small)))
 		numerator := l.max(small, l.where(x, greater, constant(0), constant(1)))
 		l.set(0, l.mul(weight, l.div(numerator, l.add(small, constant(1)))))
 	}},
@@ -101,7 +101,7 @@ var rowKernels = []rowKernel{
 		mean = l.mulAdd(l.sub(g, mean), l.in[2], mean)
 		square = l.mulAdd(l.sub(l.mul(g, g), square), l.in[3], square)
 		l.set(2, mean)
-		asm.VMOVUPS(square, second)
+		l.store(square, second)
 		l.descend(mean, square)
 	}},
 
@@ -113,22 +113,18 @@ var rowKernels = []rowKernel{
 	{name: "quantize", operands: 3, ins: 1, outs: 2, body: func(l lanes) {
 		exact := l.mul(l.difference(1, 2), l.in[0])
 		clamped := l.min(l.max(exact, constant(0)), constant(255))
-		code := l.apply(asm.VCVTPS2DQ, clamped)
+		code := apply(l, opRound, clamped)
 		l.setBytes(0, code)
-		l.sum(0, l.abs(l.sub(clamped, l.apply(asm.VCVTDQ2PS, code))))
-		l.sum(1, l.abs(l.sub(exact, clamped)))
+		l.sum(0, l.absDifference(clamped, apply(l, opToFloat, code)))
+		l.sum(1, l.absDifference(exact, clamped))
 	}},
 }
 
-// l1 and squaredL2 take a difference's part of a distance from an out.
-func (l lanes) l1(out int, d vector)        { asm.VSUBPS(l.abs(d), l.out[out], l.out[out]) }
-func (l lanes) squaredL2(out int, d vector) { asm.VFNMADD231PS(d, d, l.out[out]) }
-
-func translated(name string, distance func(l lanes, out int, d vector)) rowKernel {
+func translated(name string, distance func(l lanes, total, a vector, b value)) rowKernel {
 	return rowKernel{name: name, operands: 4, ins: 1, outs: 2, prefetch: []int{0, 2, 3}, body: func(l lanes) {
 		query := l.mulAdd(l.in[0], l.at(1), l.at(0))
-		distance(l, 0, l.sub(query, l.at(2)))
-		distance(l, 1, l.sub(query, l.at(3)))
+		distance(l, l.out[0], query, l.at(2))
+		distance(l, l.out[1], query, l.at(3))
 	}}
 }
 
@@ -148,16 +144,6 @@ func (l lanes) moduli(x vector) vector { return l.sqrt(l.add(l.squaredModuli(x),
 // descend moves operand 0 against direction, by the rate in[0] over the root of square plus in[1].
 func (l lanes) descend(direction, square vector) {
 	x := l.get(0)
-	asm.VFNMADD231PS(l.div(direction, l.add(l.sqrt(square), l.in[1])), l.in[0], x)
+	l.emit(opSubProduct, x, l.in[0], l.div(direction, l.add(l.sqrt(square), l.in[1])))
 	l.set(0, x)
-}
-
-// roughInverseRoot is good to 11 bits, which is enough for a gradient and thrice as fast as exact.
-func (m machine) roughInverseRoot(x vector) vector {
-	if m == avx512 {
-		return m.apply(asm.VRSQRT14PS, x)
-	}
-	root := m.register()
-	asm.VRSQRTPS(x, root)
-	return root
 }

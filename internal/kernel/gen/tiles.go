@@ -1,11 +1,6 @@
 package main
 
-import (
-	"fmt"
-
-	"github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
-)
+import "fmt"
 
 // A tile is tileRows rows by up to panelGroups groups of results, which all stay in registers.
 const tileRows, panelGroups = 6, 4
@@ -21,27 +16,27 @@ const (
 type tileKernel struct {
 	name  string
 	steps int // floats of that dimension that combine takes at once
+	load  func(m machine, left memory) vector
 	// combine gets steps values of each side.
 	combine func(m machine, total vector, left []vector, right []value)
 }
 
 var tileKernels = []tileKernel{
-	{"dotTile", 1, func(m machine, total vector, left []vector, right []value) {
-		asm.VFMADD231PS(right[0], left[0], total)
+	{"dotTile", 1, machine.factor, func(m machine, total vector, left []vector, right []value) {
+		m.emit(opAddProduct, total, left[0], right[0])
 	}},
-	{"l1Tile", 1, func(m machine, total vector, left []vector, right []value) {
-		asm.VSUBPS(m.abs(m.sub(left[0], right[0])), total, total)
+	{"l1Tile", 1, machine.broadcast, func(m machine, total vector, left []vector, right []value) {
+		m.takeL1(total, left[0], right[0])
 	}},
-	{"squaredL2Tile", 1, func(m machine, total vector, left []vector, right []value) {
-		d := m.sub(left[0], right[0])
-		asm.VFNMADD231PS(d, d, total)
+	{"squaredL2Tile", 1, machine.broadcast, func(m machine, total vector, left []vector, right []value) {
+		m.takeSquaredL2(total, left[0], right[0])
 	}},
-	{"modulusTile", 2, func(m machine, total vector, left []vector, right []value) {
+	{"modulusTile", 2, machine.broadcast, func(m machine, total vector, left []vector, right []value) {
 		re := m.sub(left[0], right[0])
-		asm.VMULPS(re, re, re)
+		m.emit(opMul, re, re, re)
 		im := m.sub(left[1], right[1])
-		asm.VFMADD231PS(im, im, re)
-		asm.VSUBPS(m.sqrt(re), total, total)
+		m.emit(opAddProduct, re, im, im)
+		m.emit(opSub, total, total, m.sqrt(re))
 	}},
 }
 
@@ -49,31 +44,32 @@ func (m machine) emitTileKernels() {
 	var names []string
 	for _, k := range tileKernels {
 		names = append(names, k.name)
-		function(k.name+m.name, "tileArgs")
-		args := loadArguments()
-		if m == avx2 { // registers for one group only, so the groups take turns
+		args := m.function(k.name, "tileArgs")
+		if m.tileRegisters() == m.registersInGroup() { // registers for one group only, so the groups take turns
 			width := args.load(tileGroups)
-			asm.SHLQ(operand.U8(6), width)
-			loop(groupBytes, width, func(column reg.GPVirtual) { m.emitTile(k, args, 1, column) })
-			finish()
+			m.compute(shiftLeft, width, immediate(6))
+			m.loop(groupBytes, width, func(column integer) { m.emitTile(k, args, 1, column) })
+			m.finish()
 			continue
 		}
-		column := copyOf(operand.U32(0))
+		column := m.copyOf(immediate(0))
 		for groups := panelGroups; groups >= 1; groups-- {
 			fewer := fmt.Sprint("below", groups)
 			if groups > 1 {
-				asm.CMPQ(args.field(tileGroups), operand.U8(groups))
-				asm.JB(operand.LabelRef(fewer))
+				m.jumpIfBelow(args.field(tileGroups), immediate(groups), fewer)
 			}
 			m.emitTile(k, args, groups, column)
-			finish()
+			m.finish()
 			if groups > 1 {
-				asm.Label(fewer)
+				m.label(fewer)
 			}
 		}
 	}
-	dispatcher("tile", "tileOp", "tileArgs", m, names)
+	m.dispatcher("tile", "tileOp", "tileArgs", names)
 }
+
+// tileRegisters is the width of a tile. Three quarters of all registers hold its results.
+func (m machine) tileRegisters() int { return m.registers * 3 / 4 / tileRows }
 
 // totals is a tile in registers.
 type totals [tileRows][]vector
@@ -87,7 +83,7 @@ func (m machine) zeroTotals(registers int) (t totals) {
 	return t
 }
 
-func (m machine) emitTile(k tileKernel, args arguments, groups int, column reg.GPVirtual) {
+func (m machine) emitTile(k tileKernel, args arguments, groups int, column integer) {
 	registers := groups * m.registersInGroup()
 	tile := m.zeroTotals(registers)
 	eachResult := func(move func(total vector, result memory)) {
@@ -98,18 +94,18 @@ func (m machine) emitTile(k tileKernel, args arguments, groups int, column reg.G
 			}
 		}
 	}
-	unlessZero(args.load(tileKeep), func() {
-		eachResult(func(total vector, result memory) { asm.VMOVUPS(result, total) })
+	m.unlessZero(args.load(tileKeep), func() {
+		eachResult(func(total vector, result memory) { m.emit(opLoad, total, result) })
 	})
 
-	var left [tileRows]reg.GPVirtual
+	var left [tileRows]integer
 	for row := range left {
 		left[row] = args.load(tileLeft + row)
 	}
-	panel, leftOffset := args.load(tilePanel), copyOf(operand.U32(0))
-	asm.ADDQ(column, panel)
+	panel, leftOffset := args.load(tilePanel), m.copyOf(immediate(0))
+	m.compute(plus, panel, column)
 	const panelBytes = panelGroups * groupBytes
-	loop(k.steps, args.field(tileDepth), func(reg.GPVirtual) {
+	m.loop(k.steps, args.field(tileDepth), func(integer) {
 		right := make([][]value, registers)
 		for r := range right {
 			for step := range k.steps {
@@ -123,44 +119,44 @@ func (m machine) emitTile(k tileKernel, args arguments, groups int, column reg.G
 		for row := range tile {
 			var scalars []vector
 			for step := range k.steps {
-				scalars = append(scalars, m.broadcast(memory{Base: left[row], Index: leftOffset, Scale: 1, Disp: 4 * step}))
+				scalars = append(scalars, k.load(m, memory{Base: left[row], Index: leftOffset, Scale: 1, Disp: 4 * step}))
 			}
 			for r, total := range tile[row] {
 				k.combine(m, total, scalars, right[r])
 			}
 		}
 		for range k.steps {
-			asm.ADDQ(args.field(tileLeftStep), leftOffset)
+			m.compute(plus, leftOffset, args.field(tileLeftStep))
 		}
-		asm.ADDQ(operand.U32(k.steps*panelBytes), panel)
+		m.compute(plus, panel, immediate(k.steps*panelBytes))
 	})
-	eachResult(func(total vector, result memory) { asm.VMOVUPS(total, result) })
+	eachResult(m.store)
 }
 
 // emitTranspose turns eight rows into eight columns of a panel. See the parent's transposeArgs.
-func emitTranspose() {
+func (m machine) emitTranspose() {
 	const rowsField, panelField, bytesField, panelBytes = 0, 8, 9, panelGroups * groupBytes
-	m := avx2
-	function("transpose"+m.name, "transposeArgs")
-	args := loadArguments()
-	var rows [8]reg.GPVirtual
+	args := m.function("transpose", "transposeArgs")
+	var rows [8]integer
 	for i := range rows {
 		rows[i] = args.load(rowsField + i)
 	}
 	panel := args.load(panelField)
-	loop(16, args.field(bytesField), func(offset reg.GPVirtual) {
-		var quad [4]vector // four floats of row i, then four of row i+4
-		for i := range quad {
-			quad[i] = m.register()
-			asm.VMOVUPS(memory{Base: rows[i], Index: offset, Scale: 1}, quad[i].AsX())
-			asm.VINSERTF128(operand.U8(1), memory{Base: rows[i+4], Index: offset, Scale: 1}, quad[i], quad[i])
+	m.loop(16, args.field(bytesField), func(offset integer) {
+		at := func(row int) memory { return memory{Base: rows[row%len(rows)], Index: offset, Scale: 1} }
+		for first := 0; first < len(rows); first += m.bytes / 4 {
+			var quad [4]vector // four floats of row i, then, if there is room, four of row i+4
+			for i := range quad {
+				quad[i] = m.loadQuads(at(first+i), at(first+i+4))
+			}
+			for half, zip := range []vectorOp{opZipLow, opZipHigh} {
+				a, b := apply(m, zip, quad[0], quad[1]), apply(m, zip, quad[2], quad[3])
+				to := memory{Base: panel, Disp: 2*half*panelBytes + 4*first}
+				m.store(apply(m, opZipLow64, a, b), to)
+				m.store(apply(m, opZipHigh64, a, b), to.Offset(panelBytes))
+			}
 		}
-		for half, unpack := range []func(...operand.Op){asm.VUNPCKLPS, asm.VUNPCKHPS} {
-			a, b := m.apply(unpack, quad[1], quad[0]), m.apply(unpack, quad[3], quad[2])
-			asm.VMOVUPS(m.apply(asm.VUNPCKLPD, b, a), memory{Base: panel, Disp: 2 * half * panelBytes})
-			asm.VMOVUPS(m.apply(asm.VUNPCKHPD, b, a), memory{Base: panel, Disp: (2*half + 1) * panelBytes})
-		}
-		asm.ADDQ(operand.U32(4*panelBytes), panel)
+		m.compute(plus, panel, immediate(4*panelBytes))
 	})
-	finish()
+	m.finish()
 }
