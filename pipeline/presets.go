@@ -3,14 +3,34 @@ package pipeline
 import (
 	files "embed"
 	"fmt"
+	"maps"
+	"slices"
 
 	"example.com/kge/embed"
 )
 
-// presets holds config files named PRESET/BENCHMARK-MODEL.toml.
+// presetFiles holds config files named PRESET/BENCHMARK-MODEL.toml.
 //
 //go:embed presets
-var presets files.FS
+var presetFiles files.FS
+
+// preset says what a set of config files does for a graph that has no file of its own.
+type preset struct {
+	// dense and sparse are the benchmarks whose settings such a graph gets.
+	dense, sparse benchmark
+	// adapts says that those settings are scaled to the graph, and tried out on it.
+	adapts bool
+}
+
+type benchmark struct {
+	name    string
+	triples int // to train on
+}
+
+var presets = map[string]preset{
+	"paper": {dense: benchmark{"fb15k", 483_142}, sparse: benchmark{"wn18", 141_442}},
+	"best":  {dense: benchmark{"fb15k-237", 272_115}, sparse: benchmark{"wn18rr", 86_835}, adapts: true},
+}
 
 // graphTraits is what presets and defaults go by.
 type graphTraits struct {
@@ -18,26 +38,42 @@ type graphTraits struct {
 	benchmark string // by content; empty for an unknown graph
 }
 
+// presetFile returns the config file of the settings' preset and model for a benchmark.
+func (s Settings) presetFile(benchmark string) (text []byte, ok bool) {
+	text, err := presetFiles.ReadFile(fmt.Sprintf("presets/%s/%s-%s.toml", s.Preset, benchmark, s.Model))
+	return text, err == nil
+}
+
 // findPreset returns a preset's settings for a model on a graph, and says which they are.
-func findPreset(asked Settings, g graphTraits) (preset Choice, note string, err error) {
-	if _, err := presets.ReadDir("presets/" + asked.Preset); err != nil {
-		return nil, "", embed.Refuse("there is no preset %q; choose paper", asked.Preset)
+func findPreset(asked Settings, g graphTraits) (choice Choice, note string, err error) {
+	p, ok := presets[asked.Preset]
+	if !ok {
+		return nil, "", embed.Refuse("there is no preset %q; choose one of %q", asked.Preset, slices.Sorted(maps.Keys(presets)))
 	}
-	path := func(benchmark string) string {
-		return fmt.Sprintf("presets/%s/%s-%s.toml", asked.Preset, benchmark, asked.Model)
+	if text, ok := asked.presetFile(g.benchmark); ok {
+		choice, err = ParseConfig("preset "+asked.Preset, text)
+		return choice, fmt.Sprintf("preset %s: took the settings for %s, which this graph is", asked.Preset, g.benchmark), err
 	}
-	text, err := presets.ReadFile(path(g.benchmark))
-	note = fmt.Sprintf("preset %s: took the settings for %s, which this graph is", asked.Preset, g.benchmark)
-	if err != nil {
-		nearest := "fb15k"
-		if g.Sparse() {
-			nearest = "wn18"
-		}
-		note = fmt.Sprintf("preset %s has no settings for this graph; took those for %s, which is nearest in triples per entity", asked.Preset, nearest)
-		if text, err = presets.ReadFile(path(nearest)); err != nil {
-			return nil, "", embed.Refuse("preset %s has no settings for %s; choose transe, transh or transr, or leave the preset out", asked.Preset, asked.Model)
-		}
+	nearest := p.dense
+	if g.Sparse() {
+		nearest = p.sparse
 	}
-	preset, err = ParseConfig("preset "+asked.Preset, text)
-	return preset, note, err
+	text, ok := asked.presetFile(nearest.name)
+	if !ok {
+		covered := slices.DeleteFunc(ModelNames(), func(model string) bool {
+			_, ok := Settings{Preset: asked.Preset, Model: model}.presetFile(nearest.name)
+			return !ok
+		})
+		return nil, "", embed.Refuse("preset %s has no settings for %s; choose one of %q, or leave the preset out", asked.Preset, asked.Model, covered)
+	}
+	note = fmt.Sprintf("preset %s has no settings for this graph; took those for %s, which is nearest in triples per entity", asked.Preset, nearest.name)
+	if choice, err = ParseConfig("preset "+asked.Preset, text); err != nil || !p.adapts {
+		return choice, note, err
+	}
+	scaled := Settings{}.with([]Choice{choice})
+	scaled.scale(float64(nearest.triples), g.GraphSize)
+	return func(s *Settings) {
+		choice(s)
+		scaled.Choose(scaledKeys...)(s)
+	}, note + ", and scaled them to its size", nil
 }

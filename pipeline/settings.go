@@ -13,7 +13,7 @@ import (
 // flag of kge train, and a key of config files and presets.
 type Settings struct {
 	Model  string `toml:"model" placeholder:"NAME" help:"One of ${models} (default: the first)."`
-	Preset string `toml:"preset,omitempty" placeholder:"paper" help:"Start from the settings that reproduce the model's paper."`
+	Preset string `toml:"preset,omitempty" placeholder:"paper|best" help:"Start from the settings that reproduce the model's paper, or from the most accurate ones known, which take minutes."`
 
 	Data       string   `toml:"data" group:"Data" placeholder:"D" help:"A benchmark's name, a folder of train, valid and test, or one file to split (default: a built-in synthetic graph)."`
 	Schema     []string `toml:"schema,omitempty" group:"Data" placeholder:"FILE" sep:"none" help:"An ontology or further facts; may be repeated."`

@@ -145,6 +145,11 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	if err := r.checkMemory(job.Threads); err != nil {
 		return err
 	}
+	if job.From+job.Refit == "" {
+		if err := r.adapt(ctx, job); err != nil {
+			return err
+		}
+	}
 	if job.Out == "" {
 		name := filepath.Base(r.Manifest.Data.Name + "-" + r.Settings.Model)
 		if r.Manifest.Refit {
