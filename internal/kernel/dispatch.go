@@ -17,6 +17,9 @@ const (
 // active is the fastest version that the processor has. It changes only in tests.
 var active = supported()[len(supported())-1]
 
+// Active returns the version of the kernels that is in use.
+func Active() InstructionSet { return active }
+
 type rowOp int
 
 const (

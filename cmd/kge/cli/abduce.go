@@ -27,7 +27,9 @@ func (*abduceCommand) Help() string {
 ontology. If there is none, the exit status is 1.
 
 Example:
-  kge abduce --rules garden.dl --goal 'wet(grass)' --assume rained --assume sprinkler_ran`
+
+	echo 'wet(grass) :- rained. wet(grass) :- sprinkler_ran.' > garden.dl
+	kge abduce garden.dl --goal 'wet(grass)' --assume rained --assume sprinkler_ran`
 }
 
 // predicates reads --assume. What does not parse as predicates is taken as one label.

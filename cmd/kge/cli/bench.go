@@ -28,12 +28,11 @@ type benchCommand struct {
 func (*benchCommand) Help() string {
 	return `Writes results.md, results.tex, results.csv and results.json. After Ctrl-C, the same command goes on.
 
-Example, with this grid.toml:
+Example:
 
-	data = ["umls", "path/to/folder"]
-	model = ["transe", "transh"]
-	seed = [1, 2, 3]
-
+	echo 'model = ["transe", "transh"]' > grid.toml
+	echo 'seed = [1, 2]' >> grid.toml
+	echo 'epochs = 10' >> grid.toml
 	kge bench grid.toml --out tables`
 }
 

@@ -26,6 +26,8 @@ func (*blendCommand) Help() string {
 
 Example:
 
+	kge mine --out my-rules
+	kge train --epochs 20 --out my-run
 	kge blend my-rules my-run --out my-blend`
 }
 

@@ -25,9 +25,10 @@ var commands []kong.Option
 
 // globals are the flags of every command.
 type globals struct {
-	JSON    bool `help:"Print the result as JSON."`
-	Quiet   bool `short:"q" help:"Print no progress and no notes."`
-	Threads int  `placeholder:"N" help:"Threads to use (default: all cores). Results do not depend on it."`
+	JSON    bool             `help:"Print the result as JSON."`
+	Quiet   bool             `short:"q" help:"Print no progress and no notes."`
+	Threads int              `placeholder:"N" help:"Threads to use (default: all cores). Results do not depend on it."`
+	Version kong.VersionFlag `help:"Print the version."`
 }
 
 // usageError marks an error in how a command was called, which exits with status 2.
@@ -66,7 +67,7 @@ func execute(ctx context.Context, args []string) error {
 		kong.Name("kge"),
 		kong.Description("Knowledge-graph embeddings and reasoning."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
-		kong.Vars{"models": strings.Join(pipeline.ModelNames(), ", ")},
+		kong.Vars{"models": strings.Join(pipeline.ModelNames(), ", "), "version": version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	}, commands...)...)
 	if err != nil {

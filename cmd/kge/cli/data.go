@@ -86,11 +86,15 @@ func numerals(numbers ...int) (cells []string) {
 }
 
 type dataGetCommand struct {
-	Names []string `arg:"" name:"name" help:"Benchmarks, as kge data list names them."`
+	Names []string `arg:"" name:"benchmark" help:"Benchmarks, as kge data list names them."`
 }
 
 func (*dataGetCommand) Help() string {
-	return "Downloads go to KGE_CACHE, or else to the user's cache, and are checked against a digest.\n\nExample:\n\n\tkge data get wn18rr"
+	return `Downloads go to KGE_CACHE, or else to the user's cache, and are checked against a digest.
+
+Example:
+
+	kge data get umls`
 }
 
 func (c *dataGetCommand) Run(ctx context.Context, out *console) error {

@@ -25,7 +25,12 @@ type evalCommand struct {
 }
 
 func (*evalCommand) Help() string {
-	return "Gives Mean Rank, MRR and Hits@k, raw and filtered, by side, category and relation.\n\nExample:\n\n\tkge eval my-run --split valid"
+	return `Gives Mean Rank, MRR and Hits@k, raw and filtered, by side, category and relation.
+
+Example:
+
+	kge train --epochs 20 --out my-run
+	kge eval my-run --split valid`
 }
 
 func (c *evalCommand) Run(ctx context.Context, out *console) error {

@@ -23,9 +23,14 @@ type explainCommand struct {
 func (*explainCommand) Help() string {
 	return `Prints a shallowest derivation, as a tree of rules down to the input. If the fact does not follow, the exit status is 1.
 
-Examples:
-  kge explain --rules friends.dl --goal 'fof(joe, ann)'
-  kge explain data.ttl --rules owl-rl --prefix ex=http://example.org/ --goal 'ex:Person(ex:ann)' --format dot | dot -Tsvg`
+Example:
+
+	echo 'friend(joe, bo). friend(bo, ann). fof(X, Z) :- friend(X, Y), friend(Y, Z).' > friends.dl
+	kge explain friends.dl --goal 'fof(joe, ann)'
+
+With files of your own:
+
+	kge explain ontology.owl data.ttl --rules owl-rl --prefix ex=http://example.org/ --goal 'ex:Person(ex:ann)' --format dot > why.dot`
 }
 
 func (c *explainCommand) Run(ctx context.Context, out *console) error {

@@ -22,7 +22,12 @@ type exportCommand struct {
 }
 
 func (*exportCommand) Help() string {
-	return "Writes each table with the labels of its rows: as NumPy arrays, as TSV for the TensorFlow Projector, or as word2vec text.\n\nExample:\n\n\tkge export my-run --format npy --out vectors"
+	return `Writes each table with the labels of its rows: as NumPy arrays, as TSV for the TensorFlow Projector, or as word2vec text.
+
+Example:
+
+	kge train --epochs 20 --out my-run
+	kge export my-run --format npy --out vectors`
 }
 
 func (c *exportCommand) Run(ctx context.Context, out *console) error {

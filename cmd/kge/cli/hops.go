@@ -29,7 +29,12 @@ type hopsCommand struct {
 }
 
 func (*hopsCommand) Help() string {
-	return "Gives the filtered metrics of kge query --with, on the answers that need a held-out link.\n\nExample:\n\n\tkge hops my-run --shapes 2p,2i --queries 200"
+	return `Gives the filtered metrics of kge query --with, on the answers that need a held-out link.
+
+Example:
+
+	kge train --epochs 20 --out my-run
+	kge hops my-run --shapes 2p,2i --queries 200`
 }
 
 func (c *hopsCommand) Run(ctx context.Context, out *console) error {

@@ -39,10 +39,15 @@ type learnCommand struct {
 func (*learnCommand) Help() string {
 	return `The task is a .d file in FOIL's format or, with --target, any facts that kge query reads. Prints the clauses, their errors when run, and the order that proves that they terminate. Exits with status 1 if it finds no clause at all.
 
-Examples:
-  kge learn ackermann.d --out ackermann.dl
-  kge learn family.tsv --target ancestor
-  kge learn --facts loans --target deferred --negatives due --theory policy.dl`
+Example:
+
+	echo 'parent(a, b). parent(b, c). parent(c, d). grandparent(a, c). grandparent(b, d).' > family.dl
+	kge learn family.dl --target grandparent
+
+With files of your own:
+
+	kge learn path.d --out path.dl
+	kge learn --facts loans --target deferred --negatives due --theory policy.dl`
 }
 
 func (c *learnCommand) Run(ctx context.Context, out *console) error {

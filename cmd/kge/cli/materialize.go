@@ -36,9 +36,15 @@ type materializeCommand struct {
 func (*materializeCommand) Help() string {
 	return `Writes the input and all that follows from it. An inconsistency is reported with its causes, and gives exit status 1.
 
-Examples:
-  kge materialize ontology.owl data.ttl --rules owl-rl --out closure.nt
-  kge materialize --facts edges/ --rules paths.dl --count`
+Example:
+
+	echo 'friend(joe, bo). friend(bo, ann). fof(X, Z) :- friend(X, Y), friend(Y, Z).' > friends.dl
+	kge materialize friends.dl
+
+With files of your own:
+
+	kge materialize ontology.owl data.ttl --rules owl-rl --out closure.nt
+	kge materialize --facts edges/ --rules paths.dl --count`
 }
 
 // examplesShown is how many cases of each inconsistency are explained.

@@ -33,7 +33,7 @@ func (*mineCommand) Help() string {
 
 Example:
 
-	kge mine --data wn18rr --out my-rules`
+	kge mine --out my-rules`
 }
 
 func (c *mineCommand) Run(ctx context.Context, out *console) error {

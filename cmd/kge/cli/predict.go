@@ -46,8 +46,9 @@ func (*predictCommand) Help() string {
 
 Example:
 
-	kge predict my-run "Jeremy Irons" nationality "?"
-	kge predict my-run "?" "?" "?" --top 1000 --out new.nt`
+	kge train --epochs 20 --out my-run
+	kge predict my-run person1 knows "?"
+	kge predict my-run "?" "?" "?" --top 100 --out new.nt`
 }
 
 const asked = "?"

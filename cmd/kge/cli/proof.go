@@ -28,8 +28,10 @@ type proofCommand struct {
 func (*proofCommand) Help() string {
 	return `Proofs are read from tables of nodes, edges and questions, or from GraphML, TraceCheck, LRAT or TSTP.
 
-	kge proof simulate --out class
-	kge proof check class --csv grades.csv`
+Example:
+
+	kge proof simulate --proofs 200 --out class
+	kge proof check class --csv grades.csv || echo "some proofs are wrong"`
 }
 
 // proofInputs are the arguments of every subcommand that reads proofs.

@@ -25,7 +25,13 @@ func (*proofCheckCommand) Help() string {
 	return `Prints each error with its node and its reason, and then an overview by group.
 The exit status is 1 if any proof is incorrect or broken.
 
-	kge proof check nodes.csv edges.csv questions.csv --csv grades.csv
+Example:
+
+	kge proof simulate --proofs 200 --out class
+	kge proof check class --csv grades.csv || echo "some proofs are wrong"
+
+With files of your own:
+
 	kge proof check formula.cnf proof.lrat`
 }
 

@@ -31,6 +31,9 @@ func (*proofClassifyCommand) Help() string {
 The added-and-dropped patterns nearly spell out the class, so results are given with and without them.
 The input may also be one .arff file of nominal attributes and two classes.
 
+Example:
+
+	kge proof simulate --proofs 200 --out class
 	kge proof classify class --arff features.arff --csv features.csv`
 }
 

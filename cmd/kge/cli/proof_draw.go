@@ -31,6 +31,9 @@ type proofDrawCommand struct {
 func (*proofDrawCommand) Help() string {
 	return `Premises are blue, wrong steps red, unchecked ones dashed, and clauses that are used again grey. The reasons stand below the picture.
 
+Example:
+
+	kge proof simulate --proofs 200 --out class
 	kge proof draw class --proof p17 --out p17.svg
 	kge proof draw class --incorrect --out feedback`
 }

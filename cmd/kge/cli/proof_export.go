@@ -20,8 +20,11 @@ type proofExportCommand struct {
 func (*proofExportCommand) Help() string {
 	return `Writes the ontology, and the proofs with their steps, clauses, literals, pivots, errors and patterns.
 
+Example:
+
+	kge proof simulate --proofs 200 --out class
 	kge proof export class --out class.nt
-	kge train --data class.nt --rules owl-rl --model transh`
+	kge train --data class.nt --rules owl-rl --model transh --epochs 2`
 }
 
 func (c *proofExportCommand) Run(ctx context.Context, out *console) error {

@@ -57,8 +57,14 @@ func (*proofPatternsCommand) Help() string {
 	return `Of proofs, keeps the binary trees, and prints each pattern with the number of proofs that contain it and of those that are incorrect.
 Of trees in Zaki's format, prints each subtree's encoding and support.
 
+Example:
+
+	kge proof simulate --proofs 200 --out class
 	kge proof patterns class --min-support 2%
-	kge proof patterns trees.asc --subtrees embedded --min-support 35 --count`
+
+With files of your own:
+
+	kge proof patterns trees.asc --subtrees embedded --min-support 2 --count`
 }
 
 func (c *proofPatternsCommand) Run(ctx context.Context, out *console) error {

@@ -20,6 +20,8 @@ func (*proofSimulateCommand) Help() string {
 	return `The class has the size and the error rate of Vaculík's study, whose proofs are not public.
 It is synthetic: results on it say nothing about students, and do not reproduce the study's.
 
+Example:
+
 	kge proof simulate --out class`
 }
 

@@ -34,10 +34,16 @@ func (*queryCommand) Help() string {
 	return `Prints one answer a line, with tabs between the values of the variables. A goal without variables gives true or false.
 With a run, each line also has a score and the chain of known and predicted links behind it.
 
-Examples:
-  kge query --rules friends.dl --goal 'fof(X, ann), not friend(X, ann)'
-  kge query ontology.owl data.ttl --rules owl-rl --sparql students.rq --count
-  kge query --with my-run --goal 'worksFor(ann, Y), locatedIn(Y, X)'`
+Example:
+
+	echo 'friend(joe, bo). friend(bo, ann). fof(X, Z) :- friend(X, Y), friend(Y, Z).' > friends.dl
+	kge query friends.dl --goal 'fof(X, ann), not friend(X, ann)'
+	kge train --epochs 20 --out my-run
+	kge query --with my-run --goal 'worksFor(person1, Y), basedIn(Y, X)'
+
+With files of your own:
+
+	kge query ontology.owl data.ttl --rules owl-rl --sparql students.rq --count`
 }
 
 func (c *queryCommand) parse(k *knowledge) (*rules.Query, error) {

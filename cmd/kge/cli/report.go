@@ -26,6 +26,7 @@ func (*reportCommand) Help() string {
 
 Example:
 
+	kge train --epochs 20 --out my-run
 	kge report my-run --out my-run.html`
 }
 

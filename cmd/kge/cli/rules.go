@@ -36,6 +36,7 @@ func (*rulesCommand) Help() string {
 
 Example:
 
+	kge mine --out my-rules
 	kge rules my-rules --min-confidence 0.95 --out mined.dl`
 }
 

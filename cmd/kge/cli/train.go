@@ -32,7 +32,7 @@ func (*trainCommand) Help() string {
 
 Example:
 
-	kge train --model transh --out my-run`
+	kge train --model transh --epochs 20 --out my-run`
 }
 
 func (c *trainCommand) Run(ctx context.Context, parsed *kong.Context, out *console) error {

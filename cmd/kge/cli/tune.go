@@ -39,7 +39,7 @@ func (*tuneCommand) Help() string {
 
 Example:
 
-	kge tune --data codex-s --model transe --time 5m --out search
+	kge tune --model transe --epochs 10 --trials 4 --out search
 	kge train --config search/best.toml`
 }
 
