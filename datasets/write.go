@@ -135,20 +135,20 @@ func WriteFolder(path string, d *graph.Splits, format string) (notes []string, e
 		return nil, err
 	}
 	// Train is the first file and is written last, so that a folder left unfinished cannot be loaded.
-	for i, f := range slices.Backward(files) {
-		if err := atomicfile.Write(filepath.Join(path, f.name), f.fill); err != nil {
-			for _, written := range files[i+1:] {
-				err = errors.Join(err, os.Remove(filepath.Join(path, written.name)))
-			}
-			return nil, err
-		}
+	var all []atomicfile.File
+	for _, f := range slices.Backward(files) {
+		all = append(all, atomicfile.File{Path: filepath.Join(path, f.name), Fill: f.fill})
+	}
+	if err := atomicfile.WriteAll(all...); err != nil {
+		return nil, err
 	}
 	return notes, nil
 }
 
 // CheckNewFolder reports whether [WriteFolder] would refuse a path.
 func CheckNewFolder(path string) error {
-	if entries, err := os.ReadDir(path); len(entries) > 0 || err != nil && !errors.Is(err, os.ErrNotExist) {
+	isKept := func(entry os.DirEntry) bool { return !atomicfile.IsLeftover(entry.Name()) }
+	if entries, err := os.ReadDir(path); slices.ContainsFunc(entries, isKept) || err != nil && !errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("%s exists; choose a new or empty folder", path)
 	}
 	return nil

@@ -1,8 +1,7 @@
 package pipeline
 
 import (
-	"bytes"
-	"errors"
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -10,12 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"example.com/kge/embed"
-	"example.com/kge/internal/suggest"
+	"example.com/kge/internal/tomlfile"
 )
 
 // fields returns each setting by its key.
@@ -51,9 +46,6 @@ func ReadConfig(path string) (Choice, error) {
 	if err != nil {
 		return nil, err
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
 	return ParseConfig(path, text)
 }
 
@@ -63,18 +55,9 @@ func ParseConfig(name string, text []byte) (Choice, error) {
 		s       Settings
 		present map[string]any
 	)
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&s)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		key := strings.Join(unknown.Errors[0].Key(), ".")
-		return nil, embed.Refuse("%s:%d: there is no setting %q%s", name, line, key, suggest.Hint(key, slices.Values(Keys())))
-	}
-	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := malformed.Position()
-		return nil, embed.Refuse("%s:%d: %s", name, line, strings.TrimPrefix(err.Error(), "toml: "))
-	}
-	if err := errors.Join(err, toml.Unmarshal(text, &present)); err != nil {
-		return nil, embed.Refuse("%s: %v", name, err)
+	file := tomlfile.New(name, text, Keys())
+	if err := cmp.Or(file.Decode(&s), file.Decode(&present)); err != nil {
+		return nil, embed.SettingError(err.Error())
 	}
 	var keys []string
 	for key := range present {

@@ -68,10 +68,13 @@ func (d Destination) produce(ctx context.Context, p Protocol, build func(*Run) e
 	}
 	outcome = &Outcome{Run: r}
 	if r.Manifest.Kind == run.Rules && r.Settings.NoEval || r.Manifest.Refit {
-		return outcome, nil
+		return outcome, r.Folder.Commit()
 	}
 	if outcome.Results, err = r.Evaluate(ctx, p); err != nil {
-		return nil, fmt.Errorf("the run is saved in %s, but not ranked: %w", r.Folder.Dir, err)
+		return nil, cmp.Or(r.Folder.Commit(), fmt.Errorf("the run is saved in %s, but not ranked: %w", r.Folder.Dir, err))
 	}
-	return outcome, r.Folder.WriteJSON(run.MetricsFile, outcome.Results)
+	if err := r.Folder.WriteJSON(run.MetricsFile, outcome.Results); err != nil {
+		return nil, err
+	}
+	return outcome, r.Folder.Commit()
 }

@@ -60,7 +60,7 @@ type Training struct {
 // Open reads a finished run.
 func Open(dir string) (r *Run, err error) {
 	r = &Run{Folder: &run.Folder{Dir: dir}}
-	if r.Manifest, err = r.Folder.Manifest(); err != nil {
+	if err := r.readManifest(); err != nil {
 		return nil, err
 	}
 	if r.Manifest.Kind == run.Embedding {
@@ -72,6 +72,13 @@ func Open(dir string) (r *Run, err error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+func (r *Run) readManifest() (err error) {
+	if r.Manifest, err = r.Folder.Manifest(); err != nil {
+		return err
+	}
+	return r.Folder.Verify(r.Manifest)
 }
 
 func (r *Run) openEmbedding() (err error) {
@@ -87,13 +94,18 @@ func (r *Run) openEmbedding() (err error) {
 	return r.readModel()
 }
 
-// create replaces whatever run the folder holds by this one, or by an embedding run's beginning.
+// create saves the run, or an embedding run's beginning. Only the latter is written in place, and
+// only where nothing would be lost. The others are replacements that await [run.Folder.Commit].
 func (r *Run) create() error {
 	var settings any = r.Settings
 	if r.Manifest.Kind == run.Rules {
 		settings = r.MineSettings
 	}
-	if err := r.Folder.Clear(); err != nil {
+	empty := r.Folder.Clear
+	if r.Manifest.Kind != run.Embedding || r.Folder.HasTraining() {
+		empty = r.Folder.BeginReplacement
+	}
+	if err := empty(); err != nil {
 		return err
 	}
 	if err := r.Folder.WriteTOML(run.SettingsFile, settings); err != nil {
@@ -107,12 +119,12 @@ func (r *Run) create() error {
 			return err
 		}
 	}
-	return r.Folder.WriteJSON(run.ManifestFile, r.Manifest)
+	return r.Folder.WriteManifest(r.Manifest)
 }
 
 // readDescription reads the manifest and the settings of a run that is to be trained further.
-func (r *Run) readDescription() (err error) {
-	if r.Manifest, err = r.Folder.Manifest(); err != nil {
+func (r *Run) readDescription() error {
+	if err := r.readManifest(); err != nil {
 		return err
 	}
 	if r.Manifest.Kind != run.Embedding {

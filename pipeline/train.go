@@ -13,6 +13,8 @@ import (
 
 	"example.com/kge/datasets"
 	"example.com/kge/embed"
+	"example.com/kge/internal/atomicfile"
+	"example.com/kge/internal/shell"
 	"example.com/kge/run"
 )
 
@@ -29,7 +31,7 @@ type Job struct {
 	Out string
 	// Resume goes on with the run in Out, or starts it if there is none. The choices must agree with it.
 	Resume bool
-	// Replace deletes the run in Out first.
+	// Replace deletes the run in Out, once the new one is finished.
 	Replace bool
 	// Split is what the finished model is ranked on. Choose [Valid] while settings are being tuned.
 	// A resumed run remembers that choice.
@@ -75,12 +77,7 @@ func (e InterruptedError) Error() string {
 	return fmt.Sprintf("interrupted; the run is saved, so go on with: %s", resumeCommand(e.Dir))
 }
 
-func resumeCommand(dir string) string {
-	if strings.ContainsAny(dir, " \t\n'\"`$&|;<>()*?[]{}#~!") {
-		dir = "'" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
-	}
-	return "kge train --resume --out " + dir
-}
+func resumeCommand(dir string) string { return "kge train --resume --out " + shell.Quote(dir) }
 
 func (e InterruptedError) Unwrap() error { return e.Cause }
 
@@ -97,18 +94,28 @@ func Train(ctx context.Context, job Job) (outcome *Outcome, err error) {
 	}
 	outcome = &Outcome{Run: r}
 	if err := outcome.finish(ctx, job); err != nil {
-		if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
-			return nil, InterruptedError{r.Folder.Dir, err}
-		}
-		if _, diverged := errors.AsType[embed.DivergedError](err); !diverged {
-			return nil, err
-		}
-		if r.Folder.HasTraining() {
-			return nil, fmt.Errorf("%w. Resuming would diverge again, so start anew with --force, or in another folder; %s shows how it went", err, r.Folder.Path(run.CurveFile))
-		}
-		return nil, cmp.Or(r.Folder.Clear(), err)
+		return nil, r.explainFailure(ctx, err)
 	}
-	return outcome, nil
+	return outcome, r.Folder.Commit()
+}
+
+// explainFailure says what is left of a training that failed, and clears away one that is of no use.
+func (r *Run) explainFailure(ctx context.Context, err error) error {
+	_, diverged := errors.AsType[embed.DivergedError](err)
+	_, unwritten := errors.AsType[atomicfile.Error](err)
+	switch {
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		return InterruptedError{r.Folder.Dir, err}
+	case unwritten && r.Folder.HasTraining():
+		return fmt.Errorf("%w; once that is mended, go on with: %s", err, resumeCommand(r.Folder.Dir))
+	case !diverged:
+		return err
+	case r.Folder.Replacing():
+		return cmp.Or(r.Folder.Clear(), fmt.Errorf("%w. The earlier run in %s is kept", err, r.Folder.Dir))
+	case r.Folder.HasTraining():
+		return fmt.Errorf("%w. Resuming would diverge again, so start anew with --force, or in another folder; %s shows how it went", err, r.Folder.Path(run.CurveFile))
+	}
+	return cmp.Or(r.Folder.Clear(), err)
 }
 
 // begin claims the folder, and leaves the run's settings and data in it and in r.
@@ -127,6 +134,9 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 	if job.Out != "" {
 		if r.Folder, err = run.Claim(job.Out); err != nil {
 			return err
+		}
+		if job.Resume {
+			r.Folder.ResumeReplacement()
 		}
 		if job.Resume && r.lacksStart() {
 			if job.From+job.Refit == "" {

@@ -68,6 +68,13 @@ func (x *export) write(replace bool) (paths []string, err error) {
 	if err != nil && x.extension == ".npy" {
 		listed = []byte("normals.npy projections.npy") // an export without a list can have these
 	}
+	var files []atomicfile.File
+	for i, path := range paths {
+		files = append(files, atomicfile.File{Path: path, Fill: x.writers[i]})
+	}
+	if err := atomicfile.WriteAll(files...); err != nil {
+		return nil, err
+	}
 	for name := range strings.FieldsSeq(string(listed)) {
 		if earlier && filepath.Base(name) == name && !slices.Contains(x.names, name) {
 			if err := os.Remove(filepath.Join(x.dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -75,15 +82,7 @@ func (x *export) write(replace bool) (paths []string, err error) {
 			}
 		}
 	}
-	if err := atomicfile.WriteBytes(list, []byte(strings.Join(x.names, "\n")+"\n")); err != nil {
-		return nil, err
-	}
-	for i, path := range paths {
-		if err := atomicfile.Write(path, x.writers[i]); err != nil {
-			return nil, err
-		}
-	}
-	return paths, nil
+	return paths, atomicfile.WriteBytes(list, []byte(strings.Join(x.names, "\n")+"\n"))
 }
 
 // writeNumPy writes version 1.0 of the format, streaming the table without a copy of it.

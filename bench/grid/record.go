@@ -44,6 +44,8 @@ type Record struct {
 	Report *pipeline.Report `json:"report,omitempty"`
 	// Ranked is a digest of the ranked triples in their order. Runs that share it can be paired.
 	Ranked string `json:"ranked,omitempty"`
+	// RanksDigest is that of the file of ranks. A record without one takes the file on trust.
+	RanksDigest string `json:"ranks_digest,omitempty"`
 }
 
 func (f *Folder) recordPath(r Run, extension string) string {
@@ -81,7 +83,14 @@ func (f *Folder) Missing() (missing []Run, err error) {
 
 // Ranks returns the filtered ranks of a run that is done: those of each triple's two ends in turn.
 func (f *Folder) Ranks(r Run) ([]float32, error) {
+	record, err := f.Record(r)
+	if err != nil {
+		return nil, err
+	}
 	stored, err := os.ReadFile(f.recordPath(r, ".ranks"))
+	if err == nil && record.RanksDigest != "" && record.RanksDigest != digestOf(stored) {
+		err = fmt.Errorf("%s is damaged", f.recordPath(r, ".ranks"))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w; delete %s, and the grid ranks that run again", err, f.recordPath(r, ".json"))
 	}
@@ -90,13 +99,15 @@ func (f *Folder) Ranks(r Run) ([]float32, error) {
 	return ranks, err
 }
 
-func (f *Folder) writeRanks(r Run, report *pipeline.Report) error {
+func (f *Folder) writeRanks(r Run, report *pipeline.Report) (digest string, err error) {
 	stored, err := binary.Append(nil, binary.LittleEndian, FilteredRanks(report))
 	if err != nil {
-		return err
+		return "", err
 	}
-	return atomicfile.WriteBytes(f.recordPath(r, ".ranks"), stored)
+	return digestOf(stored), atomicfile.WriteBytes(f.recordPath(r, ".ranks"), stored)
 }
+
+func digestOf(content []byte) string { return fmt.Sprintf("%016x", xxhash.Sum64(content)) }
 
 // FilteredRanks lists a report's ranks as [Folder.Ranks] does.
 func FilteredRanks(report *pipeline.Report) []float32 {

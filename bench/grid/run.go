@@ -149,7 +149,7 @@ func (f *Folder) train(ctx context.Context, r Run, job pipeline.Job, record *Rec
 	if report == nil {
 		return nil
 	}
-	if err := f.writeRanks(r, report); err != nil {
+	if record.RanksDigest, err = f.writeRanks(r, report); err != nil {
 		return err
 	}
 	report.Ranks, report.Relations = nil, nil

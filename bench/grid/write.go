@@ -1,7 +1,6 @@
 package grid
 
 import (
-	"cmp"
 	"encoding/csv"
 	"io"
 	"maps"
@@ -26,11 +25,11 @@ func resultFiles() []string { return []string{markdownFile, latexFile, csvFile, 
 // Write replaces results.md, results.tex, results.csv and results.json in a folder.
 func (r *Results) Write(dir string) error {
 	document := r.Document()
-	return cmp.Or(
-		atomicfile.WriteBytes(filepath.Join(dir, markdownFile), []byte(document.Markdown())),
-		atomicfile.WriteBytes(filepath.Join(dir, latexFile), []byte(document.LaTeX())),
-		atomicfile.Write(filepath.Join(dir, csvFile), r.writeCSV),
-		workdir.WriteJSON(filepath.Join(dir, jsonFile), r),
+	return atomicfile.WriteAll(
+		atomicfile.File{Path: filepath.Join(dir, markdownFile), Fill: atomicfile.Bytes([]byte(document.Markdown()))},
+		atomicfile.File{Path: filepath.Join(dir, latexFile), Fill: atomicfile.Bytes([]byte(document.LaTeX()))},
+		atomicfile.File{Path: filepath.Join(dir, csvFile), Fill: r.writeCSV},
+		atomicfile.File{Path: filepath.Join(dir, jsonFile), Fill: workdir.JSON(r)},
 	)
 }
 

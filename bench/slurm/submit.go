@@ -12,6 +12,7 @@ import (
 
 	"example.com/kge/bench/internal/workdir"
 	"example.com/kge/internal/atomicfile"
+	"example.com/kge/internal/shell"
 )
 
 // submit queues some tasks as one array.
@@ -63,16 +64,7 @@ exec >>%s/"$1".log 2>&1
 echo "job ${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID on $(uname -n), $(date)"
 cd %s || exit
 exec %s "$1"
-`, quote(tasks...), quote(logs), quote(here), quote(command...))
-}
-
-// quote writes words so that a shell reads them back unchanged.
-func quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
+`, shell.Quote(tasks...), shell.Quote(logs), shell.Quote(here), shell.Quote(command...))
 }
 
 // copyProgram puts this program in the shared folder, where the nodes see it and no rebuild or

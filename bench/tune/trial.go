@@ -12,6 +12,7 @@ import (
 
 	"example.com/kge/bench/internal/workdir"
 	"example.com/kge/eval"
+	"example.com/kge/internal/atomicfile"
 	"example.com/kge/pipeline"
 	"example.com/kge/run"
 )
@@ -157,6 +158,9 @@ func (f *Folder) RunTrial(ctx context.Context, number int, o Options) (Trial, er
 			stop(errPruned)
 		}
 	})
+	if _, unwritten := errors.AsType[atomicfile.Error](err); unwritten {
+		return t, cmp.Or(err, save()) // it says nothing of the settings, so the trial stays open
+	}
 	switch cause := context.Cause(trialCtx); {
 	case err == nil:
 		t.State = Done

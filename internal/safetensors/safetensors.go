@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -125,8 +126,13 @@ func (f *File) readHeader() error {
 		return fmt.Errorf("its header is cut short")
 	}
 	var header map[string]json.RawMessage
-	if err := json.NewDecoder(io.LimitReader(f.file, int64(length))).Decode(&header); err != nil {
+	decoder := json.NewDecoder(io.LimitReader(f.file, int64(length)))
+	if err := decoder.Decode(&header); err != nil {
 		return err
+	}
+	altered := errors.New("its header has been altered")
+	if _, err := decoder.Token(); err != io.EOF {
+		return altered
 	}
 	if err := json.Unmarshal(header[metadataKey], &f.metadata); err != nil {
 		return err
@@ -134,17 +140,24 @@ func (f *File) readHeader() error {
 	delete(header, metadataKey)
 	f.Note, f.start, f.entries = f.metadata[noteKey], 8+int64(length), map[string]entry{}
 	if sum, _ := checksum(Whole([]byte(f.Note))); sum != f.metadata[noteKey+".crc32c"] {
-		return fmt.Errorf("its header has been altered")
+		return altered
 	}
+	end := f.start
 	for name, text := range header {
 		var e entry
 		if err := json.Unmarshal(text, &e); err != nil {
 			return err
 		}
+		if plain, _ := json.Marshal(e); !bytes.Equal(plain, text) || f.metadata[sumPrefix+name] == "" {
+			return altered
+		}
 		if e.Offsets[0] < 0 || e.Offsets[0] > e.Offsets[1] || e.Offsets[1] > info.Size()-f.start {
 			return fmt.Errorf("%s is cut short", name)
 		}
-		f.entries[name] = e
+		f.entries[name], end = e, end+e.Offsets[1]-e.Offsets[0]
+	}
+	if _, noted := f.metadata[noteKey]; !noted || end != info.Size() {
+		return errors.New("its header does not fit its length")
 	}
 	return nil
 }

@@ -3,20 +3,16 @@
 package spec
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"example.com/kge/embed"
-	"example.com/kge/internal/suggest"
+	"example.com/kge/internal/tomlfile"
 	"example.com/kge/pipeline"
 )
 
@@ -68,20 +64,12 @@ func Read(path string, further ...string) (*File, error) {
 
 // Parse is [Read] for text. Errors call it by the given name.
 func Parse(name string, text []byte, further ...string) (*File, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
+	source := tomlfile.New(name, text, append(pipeline.Keys(), further...))
 	var top map[string]any
-	if err := toml.Unmarshal(text, &top); err != nil {
-		cause := strings.TrimPrefix(err.Error(), "toml: ")
-		if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := malformed.Position()
-			return nil, Entry{file: name, line: line}.Refuse("%s", cause)
-		}
-		return nil, embed.Refuse("%s: %s", name, cause)
+	if err := source.Decode(&top); err != nil {
+		return nil, embed.SettingError(err.Error())
 	}
-	r := reader{name: name, lines: keyLines(text), known: append(pipeline.Keys(), further...)}
+	r := reader{source, keyLines(source.Text)}
 	entries, err := r.entries(top, 0)
 	if err != nil {
 		return nil, err
@@ -108,9 +96,8 @@ func Parse(name string, text []byte, further ...string) (*File, error) {
 }
 
 type reader struct {
-	name  string
+	tomlfile.File
 	lines map[place]int
-	known []string
 }
 
 // place is a key in a block, where block 0 is the top of the file.
@@ -125,15 +112,15 @@ func (r reader) entries(table map[string]any, block int) (entries []Entry, err e
 		if !ok {
 			line = r.lines[place{0, BlockKey}] // the block is an inline table
 		}
-		entries = append(entries, Entry{strings.ToLower(key), table[key], r.name, line})
+		entries = append(entries, Entry{strings.ToLower(key), table[key], r.Name, line})
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return a.line - b.line })
 	for i, entry := range entries {
 		if slices.Contains([]string{"threads", "out", "max-facts", "checkpoint-every"}, entry.Key) {
 			return nil, entry.Refuse("no result depends on %s; give it on the command line, as --%[1]s", entry.Key)
 		}
-		if !slices.Contains(r.known, entry.Key) {
-			return nil, entry.Refuse("there is no setting %q%s", entry.Key, suggest.Hint(entry.Key, slices.Values(r.known)))
+		if !slices.Contains(r.Keys, entry.Key) {
+			return nil, embed.SettingError(r.Unknown(entry.line, entry.Key).Error())
 		}
 		if slices.ContainsFunc(entries[:i], func(other Entry) bool { return other.Key == entry.Key }) {
 			return nil, entry.Refuse("%s is set twice; keep one", entry.Key)

@@ -2,40 +2,30 @@
 package workdir
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"example.com/kge/internal/atomicfile"
+	"example.com/kge/internal/folderlock"
 	"example.com/kge/run"
 )
 
 // Claim takes a folder for one kind of work, such as "grid", until release is called. The folder
 // must be new or have been claimed for that kind, or else lack all the outputs that are named.
 func Claim(dir, kind string, outputs ...string) (release func() error, err error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return nil, err
-	}
-	mark := filepath.Join(dir, "."+kind+".lock")
-	if !Exists(mark) && !Exists(filepath.Join(dir, kind+".json")) {
+	mark := "." + kind + ".lock"
+	if !Exists(filepath.Join(dir, mark)) && !Exists(filepath.Join(dir, kind+".json")) {
 		for _, name := range outputs {
 			if Exists(filepath.Join(dir, name)) {
 				return nil, fmt.Errorf("%s holds %s, and is no %s's folder; choose a new or empty folder", dir, name, kind)
 			}
 		}
 	}
-	lock := flock.New(mark, flock.SetPermissions(0o666))
-	if locked, err := lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w", dir, err)
-	} else if !locked {
-		return nil, fmt.Errorf("another process is running the %s in %s; wait for it, or choose another folder", kind, dir)
-	}
-	return lock.Unlock, nil
+	return folderlock.Take(dir, mark)
 }
 
 // Exists reports whether there is a file or folder at path.
@@ -45,15 +35,16 @@ func Exists(path string) bool {
 }
 
 // WriteJSON replaces a file in one step, so that other processes may read it at any time.
-func WriteJSON(path string, value any) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return err
+func WriteJSON(path string, value any) error { return atomicfile.Write(path, JSON(value)) }
+
+// JSON returns the [atomicfile.File.Fill] that writes a value.
+func JSON(value any) func(io.Writer) error {
+	return func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(value)
 	}
-	return atomicfile.WriteBytes(path, text.Bytes())
 }
 
 // ReadJSON undoes [WriteJSON].

@@ -88,7 +88,7 @@ func execute(ctx context.Context, args []string) error {
 	}
 	out := newConsole(flags)
 	err = parsed.Run(out)
-	if flushErr := out.close(); err == nil {
+	if flushErr := out.close(); flushErr != nil && (err == nil || errors.Is(err, errCheckFailed)) {
 		err = flushErr
 	}
 	// kong joins the command's error with those of hooks, of which there are none.

@@ -24,7 +24,7 @@ type console struct {
 }
 
 func newConsole(flags globals) *console {
-	return &console{globals: flags, stdout: bufio.NewWriterSize(os.Stdout, 1<<16)}
+	return &console{globals: flags, stdout: bufio.NewWriterSize(newStandardOutput(), 1<<16)}
 }
 
 func (c *console) close() error {
@@ -109,12 +109,4 @@ func (c *console) endBar() {
 		_ = errors.Join(c.bar.Clear(), c.bar.Exit()) // a bar that cannot be drawn harms no result
 		c.bar = nil
 	}
-}
-
-// refuseOverwrite guards an output path. Commands that write one take --force.
-func refuseOverwrite(path string, force bool) error {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !force {
-		return fmt.Errorf("%s exists; choose another name, or replace it with --force", path)
-	}
-	return nil
 }

@@ -105,6 +105,9 @@ func (c *dataConvertCommand) Run(ctx context.Context, out *console) error {
 		}
 		return c.writeFolder(ctx, out, c.Out, o)
 	}
+	if c.Out == "-" {
+		c.Out = ""
+	}
 	if err := refuseOverwrite(c.Out, c.Force); err != nil {
 		return err
 	}
@@ -118,7 +121,7 @@ func (c *dataConvertCommand) Run(ctx context.Context, out *console) error {
 		out.noteAll(notes)
 		return err
 	}
-	if c.Out == "" || c.Out == "-" {
+	if c.Out == "" {
 		return write(out.stdout)
 	}
 	return atomicfile.Write(c.Out, write)

@@ -77,18 +77,22 @@ func (c *learnCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 
+	var saveErr error // the program is printed even so
+	if c.Out != "" {
+		saveErr = atomicfile.Write(c.Out, result.WriteProgram)
+	}
 	if out.JSON {
 		err = out.printJSON(newLearnReport(result, prefixes))
 	} else {
 		printDefinitions(out, result, prefixes)
 	}
-	if err == nil && c.Out != "" {
-		err = atomicfile.Write(c.Out, result.WriteProgram)
+	if err = cmp.Or(saveErr, err); err != nil {
+		return err
 	}
-	if err == nil && !slices.ContainsFunc(result.Definitions, func(d focl.Definition) bool { return len(d.Clauses) > 0 }) {
+	if !slices.ContainsFunc(result.Definitions, func(d focl.Definition) bool { return len(d.Clauses) > 0 }) {
 		return errCheckFailed
 	}
-	return err
+	return nil
 }
 
 func (c *learnCommand) readTask(ctx context.Context, out *console) (*focl.Task, syntax.Prefixes, error) {

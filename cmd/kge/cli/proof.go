@@ -94,13 +94,3 @@ func printable(text string) string {
 		return r
 	}, text)
 }
-
-// refuseOverwrites guards several outputs, of which those not asked for are empty.
-func refuseOverwrites(force bool, paths ...string) error {
-	for _, path := range paths {
-		if err := refuseOverwrite(path, force); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -78,7 +79,7 @@ func (c *proofClassifyCommand) Run(ctx context.Context, out *console) error {
 	if c.Folds < 2 {
 		return usagef("--folds must be at least 2")
 	}
-	if err := refuseOverwrites(c.Force, c.ARFF, c.CSV); err != nil {
+	if err := cmp.Or(refuseOverwrite(c.ARFF, c.Force), refuseOverwrite(c.CSV, c.Force)); err != nil {
 		return err
 	}
 	isTable := len(c.Files) == 1 && strings.EqualFold(filepath.Ext(c.Files[0]), ".arff")

@@ -32,9 +32,10 @@ func (c *proofSimulateCommand) Run(_ context.Context, out *console) error {
 	}
 	class := simulate.New(c.Proofs, c.Seed)
 	files := class.Files()
-	paths := make([]string, len(files))
+	paths, outputs := make([]string, len(files)), make([]atomicfile.File, len(files))
 	for i, file := range files {
 		paths[i] = filepath.Join(c.Out, file.Name)
+		outputs[i] = atomicfile.File{Path: paths[i], Fill: file.Write}
 	}
 	if err := refuseOverwrites(c.Force, paths...); err != nil {
 		return err
@@ -42,10 +43,8 @@ func (c *proofSimulateCommand) Run(_ context.Context, out *console) error {
 	if err := os.MkdirAll(c.Out, 0o777); err != nil {
 		return err
 	}
-	for i, file := range files {
-		if err := atomicfile.Write(paths[i], file.Write); err != nil {
-			return err
-		}
+	if err := atomicfile.WriteAll(outputs...); err != nil {
+		return err
 	}
 	wrong := 0
 	for _, planted := range class.Planted() {
