@@ -1,6 +1,9 @@
 package embed
 
-import "example.com/kge/graph"
+import (
+	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
+)
 
 // crowdFactors returns, by domain, what each row's gradient is multiplied by under
 // [Config.CrowdLimit], or nil where that is 1 for all.
@@ -20,7 +23,7 @@ func crowdFactors(e *Embedding, triples []graph.Triple) (factors [2][]float32) {
 	}
 	share := min(1, float64(c.BatchSize)/float64(len(triples)))
 	for domain, counts := range counts {
-		all, crowded := make([]float32, e.count(Domain(domain))), false
+		all, crowded := grow.Make[float32](e.count(Domain(domain))), false
 		for row := range all {
 			count := float64(counts[row%len(counts)])
 			inBatch := count * share

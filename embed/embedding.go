@@ -77,8 +77,17 @@ func (e *Embedding) Table(name string) *Table {
 }
 
 // Initialize gives new tables their starting values, which follow from the seed.
-func (e *Embedding) Initialize() {
+func (e *Embedding) Initialize() { e.Inherit(&Embedding{}) }
+
+// Inherit is [Embedding.Initialize], but takes the vectors of each table that base has too, cut or
+// filled with zeros to fit. Where entities fit as they are, the two share that memory, so base is
+// used up, and scorers and trainers must be made afterwards.
+func (e *Embedding) Inherit(base *Embedding) {
 	for i, t := range e.Tables {
+		if from := base.Table(t.Name); from != nil && t.Domain == PerEntity && slices.Equal(from.Shape(), t.Shape()) {
+			t.Rows = from.Rows
+			continue
+		}
 		t.initialize(stream(e.Config.Seed).branch(forTables).branch(uint64(i)), float32(e.Config.InitLength))
 		if !e.Config.Unconstrained {
 			t.enforceLimit(t.Rows)
@@ -87,18 +96,11 @@ func (e *Embedding) Initialize() {
 	if constrainer, ok := e.Model.(Constrainer); ok {
 		constrainer.Constrain(e, firstIDs(e.count(PerRelation)))
 	}
-}
-
-// Inherit takes the vectors of each table that base has too, cut or filled with zeros to fit.
-func (e *Embedding) Inherit(base *Embedding) {
 	for _, from := range base.Tables {
-		to := e.Table(from.Name)
-		if to == nil {
-			continue
-		}
-		for id := range graph.ID(to.Rows.Len) {
-			clear(to.Vector(id))
-			copy(to.Vector(id), from.Vector(id))
+		if to := e.Table(from.Name); to != nil {
+			for id := range graph.ID(to.Rows.Len) {
+				clear(to.Vector(id)[copy(to.Vector(id), from.Vector(id)):])
+			}
 		}
 	}
 }

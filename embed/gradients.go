@@ -78,35 +78,3 @@ func (g *Gradients) reset() {
 }
 
 type span struct{ from, to int }
-
-// rowSet numbers distinct rows in the order in which they come.
-type rowSet struct {
-	rows   []graph.ID
-	number []uint32 // of each row of the table, counted from 1
-}
-
-func newRowSet(tableRows int) *rowSet { return &rowSet{number: make([]uint32, tableRows)} }
-
-// add appends the number of each row to numbers.
-func (s *rowSet) add(numbers []uint32, rows []graph.ID) []uint32 {
-	count := uint32(len(s.rows))
-	distinct := append(s.rows, rows...) // room for all, to be overwritten without a branch
-	for _, row := range rows {
-		number := s.number[row]
-		fresh := uint32((uint64(number) - 1) >> 63)
-		distinct[count] = row
-		count += fresh
-		number |= count & -fresh
-		s.number[row] = number
-		numbers = append(numbers, number-1)
-	}
-	s.rows = distinct[:count]
-	return numbers
-}
-
-func (s *rowSet) reset() {
-	for _, row := range s.rows {
-		s.number[row] = 0
-	}
-	s.rows = s.rows[:0]
-}

@@ -1,16 +1,42 @@
 package embed
 
-import "example.com/kge/internal/kernel"
+import (
+	"math"
+
+	"example.com/kge/internal/kernel"
+)
+
+// TableMemory returns the bytes of the tables that [Check] gave for some settings.
+func TableMemory(specs []TableSpec, c Config, size GraphSize) float64 {
+	shape := Embedding{Config: c, Entities: size.Entities, Relations: size.Relations}
+	return rowMemory(specs, [2]float64{PerEntity: float64(size.Entities), PerRelation: float64(shape.count(PerRelation))})
+}
+
+// rowMemory returns the bytes of so many rows of each table, by domain.
+func rowMemory(specs []TableSpec, rows [2]float64) (bytes float64) {
+	for _, spec := range specs {
+		bytes += 4 * rows[spec.Domain] * float64(max(spec.Height, 1)) * float64(kernel.Pad(spec.Width))
+	}
+	return bytes
+}
 
 // MemoryNeeded estimates the bytes that the tables and a trainer of them take at most. The settings
 // must have passed [Check], which gave specs.
 func MemoryNeeded(model Model, specs []TableSpec, c Config, size GraphSize, threads int) float64 {
-	batch, block, negatives := float64(min(c.BatchSize, size.Triples)), float64(blockSize(c)), float64(c.Negatives)
-	blocks := batch/block + 1
-	if c.NegativeMode == AllEntities {
-		negatives = float64(size.Entities)
+	tables := TableMemory(specs, c, size) * float64(1+momentsEach[c.Optimizer])
+	perTriple, perEntity := 22.0, 8.0 // the shuffled copy, an index and the sieve; the index and the crowding
+	if c.indexesBothSides() {
+		perTriple, perEntity = perTriple+8, perEntity+4
 	}
-	logged := map[Domain]float64{PerEntity: batch * (4 + negatives), PerRelation: batch}
+	return tables + perTriple*float64(size.Triples) + perEntity*float64(size.Entities) + batchMemory(model, specs, c, size, threads)
+}
+
+// batchMemory estimates the bytes of a batch's scores and gradients.
+func batchMemory(model Model, specs []TableSpec, c Config, size GraphSize, threads int) float64 {
+	batch, block, negatives := float64(min(c.BatchSize, size.Triples)), float64(blockSize(c)), float64(c.negativesEach(size))
+	blocks := math.Ceil(batch / block)
+	workers := min(float64(max(threads, 1)), blocks)
+	logged := [2]float64{PerEntity: batch * (4 + negatives), PerRelation: batch}
 	if c.NegativeMode != OwnNegatives {
 		logged[PerEntity] = 4*batch + blocks*negatives
 	}
@@ -20,17 +46,14 @@ func MemoryNeeded(model Model, specs []TableSpec, c Config, size GraphSize, thre
 	if projects(model) {
 		logged[PerRelation] = blocks
 	}
-	shape := Embedding{Config: c, Entities: size.Entities, Relations: size.Relations}
-	floats := 2 * float64(max(threads, 1)) * block * negatives // the scores
+	columns := negatives
 	if c.RelationWeight > 0 {
-		relations := float64(shape.count(PerRelation))
+		relations := float64((&Embedding{Config: c, Relations: size.Relations}).count(PerRelation))
 		logged[PerEntity], logged[PerRelation] = logged[PerEntity]+2*batch, blocks*relations
-		floats += 2 * float64(max(threads, 1)) * block * relations
+		columns += relations
 	}
-	for _, spec := range specs {
-		rows := float64(shape.count(spec.Domain)*(1+momentsEach[c.Optimizer])) + logged[spec.Domain]
-		floats += rows * float64(max(spec.Height, 1)) * float64(kernel.Pad(spec.Width))
-	}
-	const bytesPerTriple = 30 // the shuffled copy, two indexes and the sieve
-	return 4*floats + bytesPerTriple*float64(size.Triples)
+	// A log grows by copying, and a worker that is ahead takes more than its share of the blocks.
+	logs := 2 * rowMemory(specs, logged)
+	scores := 2 * 4 * workers * block * columns
+	return logs + scores
 }

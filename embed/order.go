@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 )
 
 // order decides which triples each block of an epoch holds. Every triple occurs once.
@@ -30,10 +31,12 @@ type group struct{ start, size, offset int }
 type stretch struct{ group, from, size int }
 
 func newOrder(triples []graph.Triple, relations int, byRelation bool, batchSize, blockSize int, seed stream) *order {
-	o := &order{triples: slices.Clone(triples), blocksInStep: batchSize / blockSize, seed: seed.branch(forOrder)}
+	o := &order{triples: grow.Make[graph.Triple](len(triples)), blocksInStep: batchSize / blockSize, seed: seed.branch(forOrder)}
 	sizes := []int{len(triples)}
 	if byRelation {
 		sizes = o.sortByRelation(triples, relations)
+	} else {
+		copy(o.triples, triples)
 	}
 	start := 0
 	for _, size := range sizes {

@@ -26,13 +26,19 @@ type relationDraw struct {
 func newCorruption(e *Embedding, data Data) *corruption {
 	c := &corruption{
 		Config:  e.Config,
-		facts:   newFacts(e.Entities, data.Triples, data.AlsoTrue),
 		same:    data.Same,
 		oneSide: e.Config.Reciprocal && projects(e.Model), // an inverse is another relation
 	}
-	for r, fan := range graph.Fans(e.Relations, c.facts.indexes[graph.TailSide], c.facts.indexes[graph.HeadSide]) {
+	weighted, fans := c.NegativeMode == WeightedNegatives, make([]graph.Fan, e.Relations)
+	if !weighted || c.Sampling == Bernoulli {
+		c.facts = newFacts(e.Entities, c.indexesBothSides(), data.Triples, data.AlsoTrue)
+	}
+	if c.Sampling == Bernoulli {
+		fans = graph.Fans(e.Relations, c.facts.indexes[graph.TailSide], c.facts.indexes[graph.HeadSide])
+	}
+	for r, fan := range fans {
 		chance, pool := 0.5, e.Entities
-		if c.Sampling == Bernoulli && fan.Triples > 0 {
+		if fan.Triples > 0 {
 			chance = fan.TailsPerHead() / (fan.TailsPerHead() + fan.HeadsPerTail())
 		}
 		if r < data.OwnRelations {
@@ -40,11 +46,18 @@ func newCorruption(e *Embedding, data Data) *corruption {
 		}
 		c.relations = append(c.relations, relationDraw{uint32(chance * math.MaxUint32), uint32(pool)})
 	}
-	if c.NegativeMode == WeightedNegatives {
+	if weighted {
 		// A question's answers share its softmax, so only what is never an answer is kept out.
-		c.importance, c.facts = newImportance(e.Entities, data.Triples), newFacts(e.Entities, data.AlsoTrue)
+		c.importance, c.facts = newImportance(e.Entities, data.Triples), newFacts(e.Entities, true, data.AlsoTrue)
+	} else if c.NegativeMode == OwnNegatives {
+		c.facts.indexes[graph.HeadSide] = nil // only the fans needed it
 	}
 	return c
+}
+
+// indexesBothSides reports whether a trainer ever looks facts up by their tail.
+func (c Config) indexesBothSides() bool {
+	return c.NegativeMode != OwnNegatives || c.Sampling == Bernoulli
 }
 
 // sampler turns triples into a block, for one goroutine.
@@ -57,6 +70,7 @@ type sampler struct {
 	warmth     graph.ID     // keeps the reads of warm from being optimized away
 	logWeights []float32    // of weighted negatives, as terms of their scores
 	contenders []uint32
+	corrupted  []graph.Triple // of each contender
 	chains     chains
 }
 

@@ -36,15 +36,19 @@ func (s *sampler) hideOwnFacts(scores *Scores) {
 			}
 		}
 	}
-	for _, j := range contenders[:found] {
-		i := j / uint32(count)
-		corrupted := s.triples[i]
-		*[2]*graph.ID{graph.TailSide: &corrupted.Tail, graph.HeadSide: &corrupted.Head}[s.sides[i]&1] = s.Block.Negatives[j]
-		if s.facts.holds(corrupted) {
-			negatives[j] = never()
+	corrupted := resize(s.corrupted, found)
+	for at, j := range contenders[:found] {
+		i, t := j/uint32(count), &corrupted[at]
+		*t = s.triples[i]
+		*[2]*graph.ID{graph.TailSide: &t.Tail, graph.HeadSide: &t.Head}[s.sides[i]&1] = s.Block.Negatives[j]
+	}
+	s.facts.warm(corrupted)
+	for at, t := range corrupted {
+		if s.facts.holds(t) {
+			negatives[contenders[at]] = never()
 		}
 	}
-	s.contenders = contenders
+	s.contenders, s.corrupted = contenders, corrupted
 }
 
 // hideSharedFacts goes through the edges of the negatives rather than the answers of the queries:
@@ -58,6 +62,10 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 				s.warm(index, s.Block.Negatives[j:])
 			}
 			relations, anchors := index.Edges(negative)
+			if len(anchors) > hubEdgesPerQuery*s.Len() {
+				s.hideHub(scores, side, j)
+				continue
+			}
 			for e, anchor := range anchors {
 				for q := chains.first(hashQuestion(side, anchor, relations[e])); q != 0; q = chains.next[q] {
 					if i := int(q - 1); s.Anchors[i] == anchor && s.triples[i].Relation == relations[e] && s.sides[i] == side {
@@ -65,6 +73,18 @@ func (s *sampler) hideSharedFacts(scores Matrix) {
 					}
 				}
 			}
+		}
+	}
+}
+
+// hubEdgesPerQuery is how many edges can be gone through in the time of one lookup.
+const hubEdgesPerQuery = 8
+
+// hideHub looks up one side's queries, for a negative with far more edges than the block has queries.
+func (s *sampler) hideHub(scores Matrix, side graph.Side, column int) {
+	for i, t := range s.triples {
+		if s.sides[i] == side && s.facts.holds(side.Triple(s.Anchors[i], t.Relation, s.Block.Negatives[column])) {
+			scores.Row(i)[column] = never()
 		}
 	}
 }

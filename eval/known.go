@@ -34,6 +34,33 @@ func NewKnown(entities int, same graph.Aliases, lists ...[]graph.Triple) *Known 
 	return k
 }
 
+// NewKnownFor is [NewKnown] for ranking some triples and no others. It keeps only what answers
+// their queries, which for a sample of a large graph is next to nothing.
+func NewKnownFor(ranked []graph.Triple, entities int, same graph.Aliases, lists ...[]graph.Triple) *Known {
+	// The bits of the relations that an entity is asked about rule out most triples without the map.
+	sieve, asked := make([]uint8, entities), map[Query]bool{}
+	bit := func(q Query) uint8 { return 1 << (q.Relation%4*2 + uint32(q.Side)) }
+	question := func(side graph.Side, t graph.Triple) Query {
+		anchor, _ := side.Ends(t)
+		return Query{Anchor: same.Entity(anchor), Relation: t.Relation, Side: side}
+	}
+	isAsked := func(q Query) bool { return sieve[q.Anchor]&bit(q) != 0 && asked[q] }
+	for _, t := range ranked {
+		for _, q := range []Query{question(graph.TailSide, t), question(graph.HeadSide, t)} {
+			sieve[q.Anchor], asked[q] = sieve[q.Anchor]|bit(q), true
+		}
+	}
+	var kept []graph.Triple
+	for _, list := range lists {
+		for _, t := range list {
+			if isAsked(question(graph.TailSide, t)) || isAsked(question(graph.HeadSide, t)) {
+				kept = append(kept, t)
+			}
+		}
+	}
+	return NewKnown(entities, same, kept)
+}
+
 // Fans returns the fan of each relation among the known triples.
 func (k *Known) Fans(relations int) []graph.Fan {
 	return graph.Fans(relations, k.indexes[graph.TailSide], k.indexes[graph.HeadSide])

@@ -47,7 +47,8 @@ func Ranks(ctx context.Context, model Model, triples []graph.Triple, candidates 
 	var progress sync.Mutex
 	done := 0
 	err := r.run(ctx, len(r.groups)*tiles, func(worker, task int) error {
-		group, from := r.groups[task/tiles], task%tiles*tile
+		// A tile meets all groups in turn, so that it is fetched from memory once.
+		group, from := r.groups[task%len(r.groups)], task/len(r.groups)*tile
 		err := r.count(r.scorers[worker], group, graph.ID(from), graph.ID(min(from+tile, candidates)), &ties[worker])
 		if o.Progress != nil {
 			progress.Lock()

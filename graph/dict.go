@@ -33,6 +33,9 @@ func NewDict() *Dict {
 // Len returns the number of terms.
 func (d *Dict) Len() int { return len(d.kinds) }
 
+// Size returns the bytes of memory that the dictionary uses.
+func (d *Dict) Size() int { return len(d.text) + 8*len(d.ends) + len(d.kinds) + 8*len(d.slots) }
+
 // Kind returns the kind of a term.
 func (d *Dict) Kind(id ID) Kind { return d.kinds[id] }
 

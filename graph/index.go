@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 	"sync"
+
+	"example.com/kge/internal/grow"
 )
 
 // Side says which end of a triple is asked for.
@@ -40,7 +42,7 @@ type Index struct {
 
 // NewIndex indexes the union of some lists of triples, whose entities are all below entities.
 func NewIndex(side Side, entities int, lists ...[]Triple) *Index {
-	starts := make([]uint32, entities+2)
+	starts := grow.Make[uint32](entities + 2)
 	for _, list := range lists {
 		for _, t := range list {
 			anchor, _ := side.Ends(t)
@@ -51,7 +53,7 @@ func NewIndex(side Side, entities int, lists ...[]Triple) *Index {
 		starts[i] += starts[i-1]
 	}
 	total := starts[entities+1]
-	x := &Index{starts[:entities+1], make([]ID, total), make([]ID, total)}
+	x := &Index{starts[:entities+1], grow.Make[ID](int(total)), grow.Make[ID](int(total))}
 	for _, list := range lists {
 		for _, t := range list {
 			anchor, answer := side.Ends(t)

@@ -49,12 +49,17 @@ func (r *Run) fit(ctx context.Context, job Job) ([]PhaseTime, error) {
 	f.Pretraining = r.Settings.PretrainEpochs > 0 && r.Manifest.From == ""
 	f.nextCheckpoint = time.Now().Add(cmp.Or(job.CheckpointEvery, DefaultCheckpointEvery))
 	if f.resuming {
+		if err := r.checkMemory(job.Threads); err != nil { // this may be another machine
+			return nil, err
+		}
 		if err := r.Folder.ReadTables(run.CheckpointFile, nil, &f.progress); err != nil {
 			return nil, unusableCheckpoint(err)
 		}
 	}
 	if r.Settings.validates() && !r.Manifest.Refit {
-		f.validator = newValidator(r, job.Threads)
+		if f.validator = newValidator(r, job.Threads); r.validationCost(model, len(f.validator.sample)) > slowValidation {
+			f.validator.options.Progress = job.Observer.phase("validating")
+		}
 	}
 	var base *embed.Embedding
 	if f.Pretraining {
@@ -77,18 +82,27 @@ func (f *fitting) phase(ctx context.Context, model embed.Model, config embed.Con
 	if f.Embedding, err = f.newEmbedding(model, config); err != nil {
 		return err
 	}
+	inherits := base != nil
+	if inherits {
+		f.Embedding.Inherit(base)
+	}
 	if f.trainer, err = embed.NewTrainer(f.Embedding, f.data, f.job.Threads); err != nil {
 		return err
 	}
-	defer f.trainer.Close()
+	defer func() {
+		f.trainer.Close()
+		f.trainer = nil
+		f.freeGarbage()
+	}()
+	f.freeGarbage()
 	if f.resuming {
 		if err := f.Folder.ReadTables(run.CheckpointFile, f.checkpointTables(), nil); err != nil {
 			return unusableCheckpoint(err)
 		}
 		f.trainer.State, f.resuming = f.Trainer, false
-	} else if err := f.start(base); err != nil {
+	} else if err := f.start(inherits); err != nil {
 		return err
-	} else if (base != nil || f.Manifest.From != "") && f.validator != nil {
+	} else if (inherits || f.Manifest.From != "") && f.validator != nil {
 		// What a model starts from is its first result, so training can only improve on that.
 		f.Curve, f.Stopping.Due = append(f.Curve, run.Point{Model: model.Name()}), true
 	}
@@ -193,6 +207,7 @@ func (f *fitting) validate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	f.freeGarbage()
 	next, best := f.Stopping.after(point.Epoch, merit)
 	if best {
 		if err := f.Folder.WriteTables(f.bestFile(), f.Embedding.Tables, Training{Epochs: point.Epoch, KeptEpoch: point.Epoch}); err != nil {

@@ -122,14 +122,14 @@ func (r *Run) lacksStart() bool {
 	return err == nil && m.From != "" && !r.Folder.HasTraining()
 }
 
-// start gives a phase's new embedding its first values.
-func (f *fitting) start(base *embed.Embedding) error {
+// start gives a phase's new embedding its first values, unless it has inherited them.
+func (f *fitting) start(inherited bool) error {
 	if f.Manifest.From != "" {
 		f.trainer.State.Halvings = f.Manifest.FirstHalvings
 		return f.Folder.ReadTables(run.StartFile, f.Embedding.Tables, nil)
 	}
-	if f.Embedding.Initialize(); base != nil {
-		f.Embedding.Inherit(base)
+	if !inherited {
+		f.Embedding.Initialize()
 	}
 	return nil
 }

@@ -150,12 +150,16 @@ func (r *Run) readSettings() error {
 }
 
 func (r *Run) newEmbedding(model embed.Model, config embed.Config) (*embed.Embedding, error) {
+	r.freeGarbage()
 	return embed.New(model, config, len(r.Data.Entities), len(r.Data.Relations))
 }
 
 func (r *Run) readModel() error {
 	model, err := findModel(r.Settings.Model)
 	if err != nil {
+		return err
+	}
+	if err := r.checkMemoryToOpen(model); err != nil {
 		return err
 	}
 	if r.Embedding, err = r.newEmbedding(model, r.Settings.Config); err != nil {

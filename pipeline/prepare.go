@@ -1,13 +1,9 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-
-	"github.com/pbnjay/memory"
 
 	"example.com/kge/datasets"
 	"example.com/kge/embed"
@@ -68,7 +64,7 @@ func (r *Run) prepareChoices(ctx context.Context, job Job) error {
 	if settings.validates() && settings.StopOn == ByAccuracy && len(r.Data.ValidFalse) == 0 {
 		return embed.Refuse("stop-on accuracy needs false triples in the validation split, and %s has none; choose mrr", summary.Name)
 	}
-	return nil
+	return r.affordValidation(job)
 }
 
 // note tells the user, and keeps the sentences for the manifest.
@@ -141,20 +137,4 @@ func (r *Run) trainingData() embed.Data {
 		data.Triples = slices.Concat(d.Train, d.SchemaFacts)
 	}
 	return data
-}
-
-func (r *Run) checkMemory(threads int) error {
-	model, err := findModel(r.Settings.Model)
-	if err != nil {
-		return err
-	}
-	specs, err := embed.Check(model, r.Settings.Config)
-	if err != nil {
-		return err
-	}
-	needed := embed.MemoryNeeded(model, specs, r.Settings.Config, r.size(), cmp.Or(threads, runtime.GOMAXPROCS(0)))
-	if total := float64(memory.TotalMemory()); total > 0 && needed > total {
-		return embed.Refuse("these settings need about %.1f GB of memory, and this machine has %.1f GB; lower dim, batch-size or negatives", needed/1e9, total/1e9)
-	}
-	return nil
 }

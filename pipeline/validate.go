@@ -26,8 +26,7 @@ func newValidator(r *Run, threads int) *validator {
 	d := r.Data
 	v := &validator{
 		criterion: r.Settings.StopOn, labelled: eval.Labelled{True: d.Valid, False: d.ValidFalse},
-		sample: d.Valid, known: eval.NewKnown(len(d.Entities), d.Same, r.knownTriples(Valid)...),
-		candidates: d.Candidates, options: eval.Options{Threads: threads},
+		sample: d.Valid, candidates: d.Candidates, options: eval.Options{Threads: threads},
 	}
 	if size := r.Settings.ValidSample; size > 0 && size < len(d.Valid) {
 		// The same sample for every seed, so that curves compare.
@@ -38,6 +37,7 @@ func newValidator(r *Run, threads int) *validator {
 		}
 		v.sample = all[:size]
 	}
+	v.known = eval.NewKnownFor(v.sample, len(d.Entities), d.Same, r.knownTriples(Valid)...)
 	return v
 }
 

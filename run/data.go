@@ -9,6 +9,7 @@ import (
 	"example.com/kge/blend"
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
+	"example.com/kge/internal/grow"
 	"example.com/kge/internal/safetensors"
 	"example.com/kge/learn/paths"
 	"example.com/kge/rules"
@@ -100,27 +101,20 @@ func listOf[S ~[]T, T element](name string, values *S) list {
 		},
 		resize: func(bytes int) {
 			if bytes > 0 {
-				*values = make(S, bytes/size)
+				*values = grow.Make[T](bytes / size)
 			}
 		},
 	}
 }
 
-// flatTerms is a dictionary as arrays.
-type flatTerms struct {
-	lengths []uint32
-	kinds   []graph.Kind
-	text    []byte
-}
-
-func (d *Data) lists(terms *flatTerms) []list {
+func (d *Data) lists(terms *graph.FlatDict) []list {
 	return []list{
 		listOf("entities", &d.Entities), listOf("relations", &d.Relations), listOf("same", &d.Same),
 		listOf("train", &d.Train), listOf("valid", &d.Valid), listOf("test", &d.Test),
 		listOf("valid_false", &d.ValidFalse), listOf("test_false", &d.TestFalse),
 		listOf("schema_facts", &d.SchemaFacts), listOf("withheld", &d.Withheld),
 		listOf("entailed", &d.Entailed), listOf("closure", &d.Closure), listOf("background", &d.Background), listOf("denied", &d.Denied),
-		listOf("term_lengths", &terms.lengths), listOf("term_kinds", &terms.kinds), listOf("term_text", &terms.text),
+		listOf("term_lengths", &terms.Lengths), listOf("term_kinds", &terms.Kinds), listOf("term_text", &terms.Text),
 	}
 }
 
@@ -129,14 +123,20 @@ func (d *Data) nameLists() []list {
 	return []list{listOf("name_ends", &d.Names.Ends), listOf("name_text", &d.Names.Text)}
 }
 
+// Size returns the bytes of memory that the data uses.
+func (d *Data) Size() int {
+	size := d.Terms.Size()
+	for _, l := range append(d.lists(&graph.FlatDict{}), d.nameLists()...) {
+		for piece := range l.array().Pieces {
+			size += len(piece)
+		}
+	}
+	return size
+}
+
 // WriteData saves the run's graph.
 func (f *Folder) WriteData(d *Data) error {
-	var terms flatTerms
-	for id := range graph.ID(d.Terms.Len()) {
-		text := d.Terms.Text(id)
-		terms.lengths, terms.kinds = append(terms.lengths, uint32(len(text))), append(terms.kinds, d.Terms.Kind(id))
-		terms.text = append(terms.text, text...)
-	}
+	terms := d.Terms.Flat()
 	lists := d.lists(&terms)
 	if len(d.Names.Text) > 0 {
 		lists = append(lists, d.nameLists()...)
@@ -176,7 +176,7 @@ func (f *Folder) ReadData() (*Data, error) {
 	defer file.Close()
 	var (
 		d     Data
-		terms flatTerms
+		terms graph.FlatDict
 		note  dataNote
 	)
 	lists := d.lists(&terms)
@@ -187,24 +187,12 @@ func (f *Folder) ReadData() (*Data, error) {
 		return nil, err
 	}
 	noteErr := json.Unmarshal([]byte(file.Note), &note)
-	d.Candidates, d.OwnRelations, d.Reasoned, d.Terms = note.Candidates, note.OwnRelations, note.Reasoned, terms.dictionary()
+	d.Candidates, d.OwnRelations, d.Reasoned, d.Terms = note.Candidates, note.OwnRelations, note.Reasoned, terms.Dict()
 	d.RuleSets = note.RuleSets
 	if noteErr != nil || d.Terms == nil || !d.consistent() {
 		return nil, fmt.Errorf("%s is damaged: its arrays do not fit each other", f.Path(DataFile))
 	}
 	return &d, nil
-}
-
-// dictionary returns nil if the arrays are not those of one.
-func (t flatTerms) dictionary() *graph.Dict {
-	terms, text := graph.NewDict(), t.text
-	for id, length := range t.lengths {
-		if id >= len(t.kinds) || int(length) > len(text) || terms.InternBytes(t.kinds[id], text[:length]) != graph.ID(id) {
-			return nil
-		}
-		text = text[length:]
-	}
-	return terms
 }
 
 func (d *Data) consistent() bool {

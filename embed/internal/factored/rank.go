@@ -46,6 +46,10 @@ func (s *Scorer) askQuestions() {
 // Candidates implements [eval.Scorer]. Queries that ask the same question share their estimates.
 func (s *Scorer) Candidates(queries []eval.Query, bars []float32, from, to graph.ID, visit func(int, []float32)) error {
 	candidates := s.project(&s.candidateMemory, s.entities.Slice(int(from), int(to)), queries[0].Relation)
+	if bars != nil && len(queries) <= mostUnscreened {
+		s.scoreEach(queries, candidates, visit)
+		return nil
+	}
 	atOnce, screened := productRows, bars != nil
 	if screened {
 		atOnce = s.prepareScreen(candidates)
@@ -75,6 +79,22 @@ func (s *Scorer) Candidates(queries []eval.Query, bars []float32, from, to graph
 		}
 	}
 	return nil
+}
+
+// mostUnscreened queries are scored exactly in the time that it takes to prepare for estimates.
+const mostUnscreened = 4
+
+func (s *Scorer) scoreEach(queries []eval.Query, candidates kernel.Rows, visit func(int, []float32)) {
+	s.questions.Reset()
+	for _, q := range queries {
+		s.questions.Ask(q)
+	}
+	s.askQuestions()
+	scores := s.exactMemory.Floats(candidates.Len)
+	for i := range queries {
+		s.Metric.pairs(scores, kernel.Repeat(s.queries.Row(i), len(scores)), candidates)
+		visit(i, scores)
+	}
 }
 
 // prepareScreen returns how many questions to estimate at a time: enough to pay for packing the
