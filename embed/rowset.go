@@ -6,6 +6,9 @@ import (
 	"example.com/kge/graph"
 )
 
+// cachedRows is the most rows for which a core's cache keeps a number each.
+const cachedRows = 1 << 18
+
 // rowSet numbers distinct rows in the order in which they come.
 type rowSet struct {
 	rows []graph.ID
@@ -16,7 +19,6 @@ type rowSet struct {
 }
 
 func newRowSet(tableRows int) *rowSet {
-	const cachedRows = 1 << 18
 	if tableRows > cachedRows {
 		return &rowSet{hashed: true}
 	}

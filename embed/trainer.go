@@ -83,6 +83,9 @@ func NewTrainer(e *Embedding, data Data, threads int) (*Trainer, error) {
 			touched:     newRowSet(max(e.Entities, e.count(PerRelation))),
 			constrained: newRowSet(e.count(PerRelation)),
 		})
+		if e.Entities > cachedRows && t.team.Size() > 1 && c.NegativeMode != AllEntities {
+			t.owners[i].claims = new(claims)
+		}
 	}
 	return t, nil
 }

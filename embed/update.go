@@ -35,6 +35,7 @@ func newMoments(e *Embedding) (moments []*Table) {
 type owner struct {
 	*Trainer
 	share, shares      uint64
+	claims             *claims // nil where entities are shared out by their ids
 	touched            *rowSet // in the table at hand
 	constrained        *rowSet // the relations touched in any table
 	factorMemory, sums kernel.Buffer
@@ -69,6 +70,10 @@ func (o *owner) update(outcomes []outcome, rate float32, step int) {
 // collect finds the owner's gradients for a table, in the order of the blocks.
 func (o *owner) collect(table int, outcomes []outcome) {
 	o.ids, o.places, o.parts = o.ids[:0], o.places[:0], o.parts[:0]
+	byClaim := o.claims != nil && o.embedding.Tables[table].Domain == PerEntity
+	if byClaim {
+		o.findClaims(table, outcomes)
+	}
 	for first := 0; first < len(outcomes); {
 		worker, from, to := outcomes[first].worker, outcomes[first].logged[table].from, outcomes[first].logged[table].to
 		// Mostly, a worker has logged many neighbouring blocks one after the other.
@@ -80,12 +85,32 @@ func (o *owner) collect(table int, outcomes []outcome) {
 		ids, places := append(o.ids, log.ids[from:to]...), append(o.places, log.ids[from:to]...)
 		for i, id := range log.ids[from:to] {
 			ids[count], places[count] = id, uint32(from+i)
-			if uint64(id*0x9e3779b1)*o.shares>>32 == o.share {
+			share := uint64(id*0x9e3779b1) * o.shares >> 32
+			if byClaim {
+				share = uint64(*o.claims.of(id))
+			}
+			if share == o.share {
 				count++
 			}
 		}
 		o.ids, o.places = ids[:count], places[:count]
 		o.parts = append(o.parts, logPart{log.arena, span{start, count}})
+	}
+}
+
+// claims gives a row to a worker that has logged a gradient for it, or for another of its hash.
+// In a large table that is mostly the only such worker, whose cache has both row and gradient.
+// Each owner has a copy of its own, and they all agree.
+type claims [1 << 17]uint16
+
+func (c *claims) of(id graph.ID) *uint16 { return &c[id*0x9e3779b1>>15] }
+
+func (o *owner) findClaims(table int, outcomes []outcome) {
+	for i := range outcomes {
+		worker, logged := outcomes[i].worker, outcomes[i].logged[table]
+		for _, id := range o.workers[worker].gradients.tables[table].ids[logged.from:logged.to] {
+			*o.claims.of(id) = uint16(worker)
+		}
 	}
 }
 
