@@ -3,6 +3,8 @@ package rdf
 import (
 	"strings"
 	"unicode/utf8"
+
+	"example.com/kge/internal/xmlname"
 )
 
 // Classes of ASCII bytes. Other bytes are in none, so that scanning loops stop to decode them.
@@ -48,24 +50,8 @@ func skipClass(text []byte, i int, class uint8) int {
 	return i
 }
 
-// startsName is PN_CHARS_BASE in Turtle's grammar, and a letter in XML's.
-func startsName(r rune) bool {
-	if r < utf8.RuneSelf {
-		return r >= 0 && classes[r]&letter != 0
-	}
-	return 0xC0 <= r && r <= 0x2FF && r != 0xD7 && r != 0xF7 || 0x370 <= r && r <= 0x1FFF && r != 0x37E ||
-		r == 0x200C || r == 0x200D || 0x2070 <= r && r <= 0x218F || 0x2C00 <= r && r <= 0x2FEF ||
-		0x3001 <= r && r <= 0xD7FF || 0xF900 <= r && r <= 0xFDCF || 0xFDF0 <= r && r <= 0xFFFD ||
-		0x10000 <= r && r <= 0xEFFFF
-}
-
 // startsLabel reports whether a blank node's label, or a local name, may start with r.
-func startsLabel(r rune) bool { return startsName(r) || r == '_' || '0' <= r && r <= '9' }
-
-// continuesName is PN_CHARS in Turtle's grammar.
-func continuesName(r rune) bool {
-	return startsLabel(r) || r == '-' || r == 0xB7 || 0x300 <= r && r <= 0x36F || r == 0x203F || r == 0x2040
-}
+func startsLabel(r rune) bool { return xmlname.IsLetter(r) || r == '_' || '0' <= r && r <= '9' }
 
 // languageLength returns the length of the language tag that text starts with, or 0.
 func languageLength(text []byte) int {

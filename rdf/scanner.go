@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/xmlname"
 )
 
 // scanner reads the tokens that the Turtle family shares, from text that ends with a whole line.
@@ -219,7 +220,7 @@ func (s *scanner) skipName() {
 			s.at++
 			continue
 		} else if c >= utf8.RuneSelf {
-			if r, size := s.nextRune(); continuesName(r) {
+			if r, size := s.nextRune(); xmlname.Continues(r) {
 				s.at += size
 				end = s.at
 				continue

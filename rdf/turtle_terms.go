@@ -5,6 +5,7 @@ import (
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/xmlname"
 )
 
 func (p *turtleParser) predicate() (node, *SyntaxError) {
@@ -124,7 +125,7 @@ func (p *turtleParser) resolvedIRI() ([]byte, *SyntaxError) {
 // prefixLabel reads a prefix and its colon, if they come next.
 func (p *turtleParser) prefixLabel() (label []byte, ok bool) {
 	start := p.at
-	if r, _ := p.nextRune(); startsName(r) {
+	if r, _ := p.nextRune(); xmlname.IsLetter(r) {
 		p.skipName()
 	}
 	if p.next() != ':' {

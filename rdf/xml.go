@@ -10,6 +10,7 @@ import (
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/xmlname"
 )
 
 // xmlParser follows section 7 of the RDF/XML grammar, in which node elements and property elements alternate.
@@ -131,7 +132,7 @@ func (p *xmlParser) describe(e *xmlElement, scope xmlScope) (*description, error
 		}
 	}
 	for _, name := range []*string{d.id, d.nodeID} {
-		if name != nil && !isXMLName(*name) {
+		if name != nil && !xmlname.IsLocal(*name) {
 			return nil, p.faultf("%s is not an XML name, as rdf:ID and rdf:nodeID need", ingest.Excerpt(*name))
 		}
 	}

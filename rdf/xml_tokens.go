@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/xmlname"
 )
 
 const (
@@ -198,7 +199,7 @@ func (x *xmlTokens) qualify(written []byte, ofAttribute bool) (*xmlName, error) 
 		if n.prefix, n.local, prefixed = strings.Cut(n.written, ":"); !prefixed {
 			n.prefix, n.local = "", n.written
 		}
-		if !isXMLName(n.local) || prefixed && !isXMLName(n.prefix) {
+		if !xmlname.IsLocal(n.local) || prefixed && !xmlname.IsLocal(n.prefix) {
 			return nil, x.faultf("%s is not an XML name; in text, write '<' as &lt;", ingest.Excerpt(written))
 		}
 		if len(x.names) > 1<<14 {
@@ -226,16 +227,6 @@ func (n xmlName) in(space string) *xmlName {
 		n.iri = legalIRI(space + n.local)
 	}
 	return &n
-}
-
-// isXMLName reports whether a name is an NCName.
-func isXMLName(name string) bool {
-	for i, r := range name {
-		if !startsName(r) && r != '_' && (i == 0 || !continuesName(r) && r != '.') {
-			return false
-		}
-	}
-	return name != ""
 }
 
 // close ends the innermost element, whose name must be the given one unless that is nil.

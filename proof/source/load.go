@@ -18,6 +18,7 @@ import (
 	"strconv"
 
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/textfile"
 	"example.com/kge/proof"
 	"example.com/kge/proof/subtree"
 )
@@ -132,20 +133,6 @@ func (l *loader) expand(paths []string) error {
 	return nil
 }
 
-// withText calls read with a file's text, and makes its error name the file.
-func withText(path string, read func(*bufio.Reader) error) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return ingest.InFile(path, err)
-	}
-	defer file.Close()
-	text, err := ingest.Decode(file)
-	if err == nil {
-		err = read(text)
-	}
-	return ingest.InFile(path, err)
-}
-
 // readAll reads each input once, as it may be a pipe, and those that refer to others last.
 func (l *loader) readAll() error {
 	var last []func() error
@@ -153,10 +140,10 @@ func (l *loader) readAll() error {
 		f := formatOfName(in.path)
 		read := func(text *bufio.Reader) error { return l.read(text, in, f) }
 		if f.refersToOthers() {
-			last = append(last, func() error { return withText(in.path, read) })
+			last = append(last, func() error { return textfile.Read(in.path, read) })
 			continue
 		}
-		err := withText(in.path, func(text *bufio.Reader) error {
+		err := textfile.Read(in.path, func(text *bufio.Reader) error {
 			sample, err := ingest.Peek(text, ingest.SampleSize)
 			if err != nil {
 				return err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"example.com/kge/internal/textfile"
 	"example.com/kge/proof"
 )
 
@@ -56,7 +57,7 @@ func (l *loader) formulaOf(path string) (formula, error) {
 	for _, compression := range [...]string{"", ".gz", ".zst", ".bz2"} {
 		beside := formula{path: filepath.Join(filepath.Dir(path), stem(path)+".cnf"+compression)}
 		if _, err := os.Stat(beside.path); err == nil {
-			err := withText(beside.path, func(text *bufio.Reader) (err error) {
+			err := textfile.Read(beside.path, func(text *bufio.Reader) (err error) {
 				beside.clauses, err = l.readFormula(text)
 				return err
 			})

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strconv"
@@ -16,6 +15,7 @@ import (
 	"example.com/kge/graph"
 	"example.com/kge/internal/grow"
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/textfile"
 	"example.com/kge/rdf"
 	"example.com/kge/rules/syntax"
 )
@@ -50,36 +50,24 @@ type Reader struct {
 func NewReader(terms *graph.Dict) *Reader { return &Reader{terms: terms} }
 
 // Read reads a file with tabs between its fields or, if it is a CSV file, commas or semicolons.
-func (r *Reader) Read(path string, isCSV bool) (_ *Table, err error) {
-	defer func() { err = ingest.InFile(path, err) }()
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	in, err := ingest.Decode(file)
-	if err != nil {
-		return nil, err
-	}
+func (r *Reader) Read(path string, isCSV bool) (*Table, error) {
 	t := &Table{path: path, isCSV: isCSV, separator: '\t'}
-	var block ingest.Block
-	for blocks := ingest.NewBlocks(in); ; {
-		if err := blocks.Next(&block); err == io.EOF {
-			return t, nil
-		} else if err != nil {
-			return nil, err
+	return t, textfile.Read(path, func(in *bufio.Reader) error {
+		var block ingest.Block
+		for blocks := ingest.NewBlocks(in); ; {
+			if err := blocks.Next(&block); err == io.EOF {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			if err := r.readBlock(t, &block); err != nil {
+				return err
+			}
+			if block.Line == 1 { // room for the rest of a file that goes on as it starts
+				t.Tuples = grow.By(t.Tuples, len(t.Tuples)*(textfile.SizeHint(path)/len(block.Text)))
+			}
 		}
-		if err := r.readBlock(t, &block); err != nil {
-			return nil, err
-		}
-		if block.Line == 1 { // room for the rest of a file that goes on as it starts
-			t.Tuples = grow.By(t.Tuples, len(t.Tuples)*int(info.Size()/int64(len(block.Text))))
-		}
-	}
+	})
 }
 
 func (r *Reader) readBlock(t *Table, block *ingest.Block) error {

@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/xmlname"
 	"example.com/kge/rdf"
 )
 
@@ -71,14 +71,6 @@ func signedIntegers(lowSign, highSign int) datatype {
 func textsWhere(holds func(string) bool) datatype {
 	return datatype{texts, func(v value) bool { return holds(v.key) }}
 }
-
-func isNameToken(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune("._-:·", r)
-	})
-}
-
-func isXMLName(s string) bool { return isNameToken(s) && !strings.ContainsAny(s[:1], "0123456789.-") }
 
 func isLanguage(s string) bool {
 	for part := range strings.SplitSeq(strings.ToLower(s), "-") {
@@ -143,11 +135,11 @@ func datatypeOf(iri string) datatype {
 	case "language":
 		return textsWhere(isLanguage)
 	case "NMTOKEN":
-		return textsWhere(isNameToken)
+		return textsWhere(xmlname.IsToken)
 	case "Name":
-		return textsWhere(isXMLName)
+		return textsWhere(xmlname.IsName)
 	case "NCName":
-		return textsWhere(func(s string) bool { return isXMLName(s) && !strings.Contains(s, ":") })
+		return textsWhere(xmlname.IsLocal)
 	case "boolean":
 		return datatype{space: booleans}
 	case "dateTime", "dateTimeStamp":
