@@ -40,7 +40,29 @@ func (s clauseSet) key(clause Clause) string {
 	if s.terms.Ground(clause) {
 		return clause.setKey()
 	}
-	return "open" + s.terms.Skeleton(clause).setKey()
+	outlines := make(Clause, len(clause))
+	for i, l := range clause {
+		outlines[i] = Literal(s.terms.outline(l.Atom(), 6))<<1 | l&1
+	}
+	return "open" + outlines.setKey()
+}
+
+// outline hashes the top levels of a term, regardless of the names of its variables and the order of an equation's sides.
+func (t *Terms) outline(term Term, levels int) uint32 {
+	entry := &t.entries[term]
+	switch {
+	case entry.kind == variable:
+		return 0
+	case entry.equation:
+		return t.outline(entry.args[0], levels-1) + t.outline(entry.args[1], levels-1)
+	case entry.ground:
+		return uint32(term) + 1
+	}
+	hash := uint32(entry.head) + 1
+	for i := 0; i < len(entry.args) && levels > 0; i++ {
+		hash = hash*0x9e3779b1 + t.outline(entry.args[i], levels-1)
+	}
+	return hash
 }
 
 func (s clauseSet) add(clause Clause) {
