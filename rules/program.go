@@ -13,18 +13,18 @@
 package rules
 
 import (
+	"bufio"
 	"embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"example.com/kge/internal/ingest"
 	"example.com/kge/internal/suggest"
+	"example.com/kge/internal/textfile"
 	"example.com/kge/rules/internal/engine"
 	"example.com/kge/rules/syntax"
 )
@@ -38,6 +38,9 @@ var filesOfSet = map[string][]string{
 	"rdfs-full": {"rdfs.dl", "rdfs-full.dl", "datatypes.dl"},
 	"owl-rl":    {"owl-rl.dl", "datatypes.dl"},
 }
+
+// restating lists the built-in rules whose axioms say no more about the data than their premises do.
+var restating = []string{"scm-dom1", "scm-dom2", "scm-rng1", "scm-rng2", "scm-eqc2", "scm-eqp2"}
 
 // Program is a list of safe, stratified rules. It never changes, and may be run many times at once.
 // The zero value has no rules.
@@ -106,23 +109,13 @@ func FromSets(sets ...Set) (*Program, error) {
 
 // ReadText returns the content of a file of rules or of a query, which may be compressed or in UTF-16.
 func ReadText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	in, err := ingest.Decode(file)
-	if err != nil {
-		return "", ingest.InFile(path, err)
-	}
 	var text strings.Builder
-	if info, err := file.Stat(); err == nil {
-		text.Grow(int(info.Size()))
-	}
-	if _, err := io.Copy(&text, in); err != nil {
-		return "", ingest.InFile(path, err)
-	}
-	return text.String(), nil
+	err := textfile.Read(path, func(in *bufio.Reader) error {
+		text.Grow(textfile.SizeHint(path))
+		_, err := io.Copy(&text, in)
+		return err
+	})
+	return text.String(), err
 }
 
 func builtInPart(name string) part {
@@ -183,7 +176,8 @@ func (p *Program) sources() []engine.Source {
 	var sources []engine.Source
 	for _, part := range p.parts {
 		for i := range part.Rules {
-			sources = append(sources, engine.Source{Rule: &part.Rules[i], BuiltIn: part.builtIn != ""})
+			r, builtIn := &part.Rules[i], part.builtIn != ""
+			sources = append(sources, engine.Source{Rule: r, BuiltIn: builtIn, Restates: builtIn && slices.Contains(restating, r.Name)})
 		}
 	}
 	return sources

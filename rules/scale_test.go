@@ -13,16 +13,19 @@ import (
 	"example.com/kge/rules"
 )
 
+// numbered repeats a text, with the numbers from 0 in place of #, and the next one in place of +.
+func numbered(n int, format string) string {
+	var text strings.Builder
+	for i := range n {
+		text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(format))
+	}
+	return text.String()
+}
+
 // The limit on facts stands in for a clock: none of these may take the square of its size.
 func TestLargeShapesTakeLinearWork(t *testing.T) {
 	const n = 10_000
-	repeat := func(format string) string {
-		var text strings.Builder
-		for i := range n {
-			text.WriteString(strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(format))
-		}
-		return text.String()
-	}
+	repeat := func(format string) string { return numbered(n, format) }
 	for _, c := range []struct {
 		name, turtle string
 		want         int
@@ -36,6 +39,39 @@ func TestLargeShapesTakeLinearWork(t *testing.T) {
 		closure := must(rules.Materialize(ctx, program(t, "", "owl-rl"), turtle(t, c.turtle), rules.Options{MaxFacts: 20 * n}))(t)
 		if got := closure.CountTriples(rules.View{Expand: true}); got != c.want {
 			t.Errorf("%s: %d triples, want %d", c.name, got, c.want)
+		}
+	}
+}
+
+// These have n² axioms in their closure, and the limit on facts leaves no room for a rule for each.
+func TestNoRuleIsSpecialisedToARestatedAxiom(t *testing.T) {
+	const n = 400
+	for _, format := range []string{
+		":c# rdfs:subClassOf :c+ . :p# rdfs:domain :c# . :x# :p# 1 . ",
+		":p# rdfs:subPropertyOf :p+ ; rdfs:range :c# . :y :p# :x# . ",
+		":c# owl:equivalentClass :c+ . ",
+	} {
+		g := turtle(t, numbered(n, format)+":x0 a :c0 .")
+		closure := must(rules.Materialize(ctx, program(t, "", "owl-rl"), g, rules.Options{MaxFacts: 7 * n * n / 2}))(t)
+		if members := closure.CountTuples(fmt.Sprint(ex, "c", n-1), rules.View{}); members == 0 {
+			t.Errorf("%s: the last class is empty", format)
+		}
+	}
+}
+
+func TestFactsWithTooManyDerivationsAreStillExplained(t *testing.T) {
+	const n = 300
+	for _, c := range []struct {
+		rules, turtle, goal string
+		inputs              int
+	}{
+		{"", ":x a :c0 . " + numbered(n, ":c# rdfs:subClassOf :c+ . "), ":c300(:x)", n + 1},
+		{"", ":p a owl:TransitiveProperty . " + numbered(n, ":x# :p :x+ . "), ":p(:x0, :x300)", n + 1},
+		{"top :- " + numbered(30, "f(#, Y#), ") + "f(0, _). f(X, Y) :- e(X, Y). " + numbered(30, "e(#, a). e(#, b). "), "", "top", 30},
+	} {
+		x := must(rules.Explain(ctx, program(t, c.rules, "owl-rl"), turtle(t, c.turtle), goal(t, c.goal), rules.Options{MaxFacts: 2 * n * n}))(t)
+		if inputs := len(x.Inputs()); inputs != c.inputs || x.Shallowest {
+			t.Errorf("%s rests on %d facts, want %d; shallowest: %v", c.goal, inputs, c.inputs, x.Shallowest)
 		}
 	}
 }

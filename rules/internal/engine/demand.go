@@ -27,6 +27,8 @@ type demands struct {
 type Needs struct {
 	// EveryDerivation also asks for the premises of facts that have been derived already, for the sake of explanations.
 	EveryDerivation bool
+	// Supposed says that some facts are only supposed, so that no axiom or edge of a hierarchy can stand in for another.
+	Supposed bool
 	// Constraints asks for all cases that break one.
 	Constraints bool
 }
@@ -61,16 +63,13 @@ func (w *wish) isMet() bool {
 	return w.met == w.values.Len()
 }
 
-// unknown returns the conditions under which values are still worth asking for. They are a shortcut,
-// so no rule relies on them.
+// unknown returns the conditions under which values are still worth asking for.
 func (w *wish) unknown(values []term) []literal {
 	if w.known == nil {
 		return nil
 	}
-	return []literal{{kind: negative, op: shortcut, atom: atom{w.known, values}}}
+	return []literal{unless(atom{w.known, values})}
 }
-
-const shortcut = "shortcut"
 
 // GoBackward makes the engine derive only what is asked for, if the rules allow it, and reports whether they do.
 // It comes after the program is added and before the first run.
@@ -316,9 +315,7 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 		values := e.newRelation(helper, "wanted_"+strings.TrimPrefix(LocalName(e.predicateOf(asked)), "_:")+"_"+string(pattern), len(columns))
 		at, asked.partial = len(asked.partial), append(asked.partial, &wish{columns: columns, values: values})
 		if len(columns) == len(a.args) {
-			if asked.partial[at].known = asked; e.needs.EveryDerivation {
-				asked.partial[at].known = e.inputOf(asked)
-			}
+			asked.partial[at].known = e.knownOf(asked)
 		}
 		for _, definer := range asked.definers {
 			e.serve(definer, asked.partial[at])
@@ -336,4 +333,15 @@ func (e *Engine) ask(r *rule, level int, prefix []literal, a atom, bound variabl
 	} else {
 		e.startRewritten(feeder)
 	}
+}
+
+// knownOf returns the facts of a relation whose premises need not be asked for, or nil.
+func (e *Engine) knownOf(r *relation) *relation {
+	switch {
+	case !e.needs.EveryDerivation:
+		return r
+	case r.inGraph() && !e.needs.Supposed:
+		return nil // questions go down a hierarchy by its edges, and must not stop at a fact that is given
+	}
+	return e.inputOf(r)
 }

@@ -105,6 +105,8 @@ func newEngine(g *graph.Graph, values *value.Table, c Config) *Engine {
 type Source struct {
 	*syntax.Rule
 	BuiltIn, Goal bool
+	// Restates says that the rule derives axioms from which nothing more follows about the data.
+	Restates bool
 }
 
 // Errorf returns an error that names the rule and its line. Of a goal it names only the place.
@@ -158,8 +160,9 @@ func (e *Engine) Run(ctx context.Context) error {
 	if err := e.settle(); err != nil { // equalities of the input come first, so that no rule sees a stale name
 		return err
 	}
-	if !e.needs.EveryDerivation {
+	if !e.needs.Supposed {
 		e.followEdges(e.unstarted)
+		e.unstarted = e.skipRestated(e.unstarted)
 	}
 	for _, r := range e.unstarted {
 		e.specialise(r)

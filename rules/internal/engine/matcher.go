@@ -19,6 +19,9 @@ type matcher struct {
 	premises []Fact
 }
 
+// edgesOnly marks an atom of a transitive relation that is matched with its edges alone.
+const edgesOnly = "edges"
+
 func (m *matcher) resolve(t term) term {
 	if t.isVariable() {
 		return m.values[t.number()]
@@ -53,7 +56,7 @@ func (m *matcher) solve(body []literal) bool {
 			continue
 		default:
 			pattern := m.pattern(l.atom)
-			if rows = m.estimate(pattern); rows == 0 {
+			if rows = m.estimate(pattern, l.op); rows == 0 {
 				return true
 			} else if !slices.Contains(pattern.args, wildcard) {
 				continue
@@ -72,7 +75,7 @@ func (m *matcher) solve(body []literal) bool {
 		return m.solveList(l, rest)
 	}
 	pattern, args := m.pattern(l.atom), m.open(l.atom).args
-	for ids := range m.candidates(pattern) {
+	for ids := range m.candidates(pattern, l.op) {
 		for variant := range m.variantsAt(ids, pattern.args, args) {
 			bound, ok := m.unify(args, variant)
 			if m.ctx.Err() != nil || ok && !m.solve(rest) {
@@ -173,11 +176,14 @@ func rowsLike(r *relation, columns []int, pattern []term) []uint32 {
 	return index.Find(constants(pick(pattern, columns)))
 }
 
-func (m *matcher) estimate(pattern atom) int {
+func (m *matcher) estimate(pattern atom, op string) int {
 	if pattern.isOpen() && m.selectorOf(pattern) == wildcard {
 		return math.MaxInt / 8 * (1 + len(pattern.args) - len(variableSet{}.fixedColumns(pattern)))
 	}
 	for r, args := range m.sources(pattern) {
+		if op == edgesOnly {
+			r = r.edges
+		}
 		switch columns := (variableSet{}).fixedColumns(atom{r, args}); {
 		case len(columns) == 0:
 			return r.Len()
@@ -191,12 +197,16 @@ func (m *matcher) estimate(pattern atom) int {
 }
 
 // candidates yields the current rows, or triples, that fit a pattern.
-func (m *matcher) candidates(pattern atom) iter.Seq[[]graph.ID] {
+func (m *matcher) candidates(pattern atom, op string) iter.Seq[[]graph.ID] {
 	return func(yield func([]graph.ID) bool) {
-		for r, args := range m.sources(pattern) {
+		for source, args := range m.sources(pattern) {
+			r := source
+			if op == edgesOnly {
+				r = source.edges
+			}
 			emit := func(row []graph.ID) bool {
-				if r.inGraph() {
-					t := m.triple(r, row)
+				if source.inGraph() {
+					t := m.triple(source, row)
 					row = []graph.ID{t.Head, t.Relation, t.Tail}
 				}
 				return m.anyStale(row) || yield(row)

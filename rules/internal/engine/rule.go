@@ -77,6 +77,11 @@ type literal struct {
 
 func holds(a atom) literal { return literal{kind: positive, atom: a} }
 
+// unless returns a negation that only saves work. No rule relies on it, so it takes no part in stratification.
+func unless(a atom) literal { return literal{kind: negative, op: shortcut, atom: a} }
+
+const shortcut = "shortcut"
+
 func (l *literal) hasAtom() bool { return l.kind <= oldestMatch }
 
 // rule is a compiled rule, or one that the engine has made from it.

@@ -89,7 +89,7 @@ func (e *Engine) selectors(r *rule) (selectors variableSet, ranges []atom) {
 // schemaPart splits off the closed atoms that bind selectors. In a built-in rule, all closed atoms are about the schema.
 func schemaPart(r *rule, selectors variableSet) (schema, rest []literal) {
 	for _, l := range r.body {
-		if l.kind == positive && !l.isOpen() && (r.source.BuiltIn || slices.ContainsFunc(l.args, selectors.has)) {
+		if (l.kind == positive || l.op == shortcut) && !l.isOpen() && (r.source.BuiltIn || slices.ContainsFunc(l.args, selectors.has)) {
 			schema = append(schema, l)
 		} else {
 			rest = append(rest, l)

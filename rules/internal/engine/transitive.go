@@ -1,6 +1,11 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/kge/graph"
+	"example.com/kge/rules/internal/store"
+)
 
 // A transitive relation has far more rows than edges, the rows that its transitivity did not give.
 // Extending paths by one edge at a time derives each pair once for each last edge, not for each midpoint.
@@ -19,12 +24,36 @@ func transitivity(r *rule) (a, b atom, ok bool) {
 		max(x, y, z).isVariable() && x != y && y != z && x != z
 }
 
-// takeEdges copies the latest rows of a transitive relation to its edges.
+// takeEdges copies the latest rows of a transitive relation to its edges, apart from those that it sees to be
+// paths already. Most are, when they come from another transitive relation or from a closure that was saved.
 func (e *Engine) takeEdges(r *relation) {
-	for row := range r.Rows(r.edgesTaken, r.Len()) {
-		e.insert(r.edges, row...)
+	const tries = 4        // edges out of a node, so that a hub costs no square
+	var waiting *store.Set // the rows not yet taken, which may not vouch for each other; made when first needed
+	isTaken := func(row []graph.ID) bool {
+		if !r.Contains(row) {
+			return false
+		}
+		if waiting == nil {
+			waiting = store.NewSet(2)
+			for later := range r.Rows(r.edgesTaken, r.Len()) {
+				waiting.Add(later)
+			}
+		}
+		return !waiting.Contains(row)
 	}
-	r.edgesTaken = r.Len()
+	for ; r.edgesTaken < r.Len(); r.edgesTaken++ {
+		row, out := r.Row(r.edgesTaken), r.edges.Index([]int{0})
+		out.Update()
+		starts := out.FindID(row[0])
+		if !slices.ContainsFunc(starts[:min(tries, len(starts))], func(edge uint32) bool {
+			return isTaken([]graph.ID{r.edges.Row(int(edge))[1], row[1]})
+		}) {
+			e.insert(r.edges, row...)
+		}
+		if waiting != nil {
+			waiting.Remove(row)
+		}
+	}
 }
 
 // byEdges rewrites a rule of transitivity to add one edge to the end of a path, or else to its start.
@@ -64,20 +93,35 @@ func (e *Engine) followEdges(rules []*rule) {
 			continue
 		}
 		for at, link := range r.body {
-			if carried := r.body[1-at]; slices.Contains(transitive, link.relation) && e.carries(r.head, link.args, carried) {
+			if slices.Contains(transitive, link.relation) && e.isLink(r, at) {
 				e.want(link.relation)
-				rules[i] = r.with(r.head, holds(atom{e.edgesOf(link.relation), link.args}), carried)
+				rules[i] = r.with(r.head, holds(atom{e.edgesOf(link.relation), link.args}), r.body[1-at])
 			}
 		}
 	}
 }
 
-// carries reports whether a head is an atom with one end of a link in place of the other.
-func (e *Engine) carries(head atom, link []term, l literal) bool {
-	from, to := link[0], link[1]
-	if slices.Contains(l.args, to) {
+// isLink reports whether a rule carries a fact from one end of an atom to the other: its head is another
+// of its atoms with the one end in place of the other, and nothing else speaks of either end.
+func (e *Engine) isLink(r *rule, at int) bool {
+	link := r.body[at]
+	if link.kind != positive || !link.isOpen() && len(link.args) != 2 {
+		return false
+	}
+	from, to := link.args[0], link.args[len(link.args)-1]
+	var others []literal
+	for i, l := range r.body {
+		speaks := false
+		if l.eachTerm(func(t term) { speaks = speaks || t == from || t == to }); speaks && i != at {
+			others = append(others, l)
+		}
+	}
+	if len(others) != 1 || others[0].kind != positive || !max(from, to).isVariable() {
+		return false
+	}
+	carried := others[0].atom
+	if slices.Contains(carried.args, to) {
 		from, to = to, from
 	}
-	return l.kind == positive && max(from, to).isVariable() && !slices.Contains(l.args, to) &&
-		e.substituteAtom(l.atom, replacing(from, to)).equal(head)
+	return !slices.Contains(carried.args, to) && e.substituteAtom(carried, replacing(from, to)).equal(r.head)
 }

@@ -123,9 +123,15 @@ func (e *Engine) IsInput(f Fact) bool {
 	return e.isGiven(f.relation, ids)
 }
 
-// Ways yields every application of a source rule whose head is the fact and whose body holds.
+// Pruning limits [Engine.Ways] to a few, among which there is still some derivation, though perhaps a deep one:
+// one way for a fact that no recursion derives, and only steps of one edge along a transitive relation.
+type Pruning struct {
+	Skipped bool // whether any way may have been left out
+}
+
+// Ways yields every application of a source rule whose head is the fact and whose body holds, if pruning is nil.
 // It reads the finished closure, so nothing is recorded for it while rules run.
-func (e *Engine) Ways(ctx context.Context, f Fact) iter.Seq[Way] {
+func (e *Engine) Ways(ctx context.Context, f Fact, pruning *Pruning) iter.Seq[Way] {
 	return func(yield func(Way) bool) {
 		ids := f.ids()
 		switch {
@@ -143,12 +149,43 @@ func (e *Engine) Ways(ctx context.Context, f Fact) iter.Seq[Way] {
 		}
 		for _, r := range e.rulesFor(f.relation) {
 			m := matcher{Engine: e, ctx: ctx, rule: r, yield: yield, values: slices.Repeat([]term{wildcard}, r.variables)}
-			if _, ok := m.unify(e.open(r.head).args, ids); ok && !m.solve(r.body) {
+			if _, ok := m.unify(e.open(r.head).args, ids); ok && !m.solve(m.prune(pruning)) {
 				return
 			}
 		}
 		e.substitutions(f, yield)
 	}
+}
+
+// prune returns the body to match, and makes the matcher stop early where one way is enough.
+func (m *matcher) prune(pruning *Pruning) []literal {
+	r := m.rule
+	if pruning == nil {
+		return r.body
+	}
+	if !r.head.isOpen() && !r.head.relation.recursive {
+		yield, found := m.yield, false
+		m.yield = func(w Way) bool {
+			if found {
+				pruning.Skipped = true
+				return false
+			}
+			found = true
+			return yield(w)
+		}
+		return r.body
+	}
+	for at, l := range r.body {
+		if l.kind != positive {
+			continue
+		}
+		if stored := m.close(m.pattern(l.atom)).relation; stored != nil && stored.edges != nil && m.isLink(r, at) {
+			body := slices.Clone(r.body)
+			body[at].op, pruning.Skipped = edgesOnly, true
+			return body
+		}
+	}
+	return r.body
 }
 
 // rulesFor returns the compiled rules that derive a relation, or triples if that is nil.

@@ -17,7 +17,7 @@ func (r *Relation) Truncate(rows int) {
 		x.claimed = min(x.claimed, rows)
 	}
 	for row := range r.Rows(rows, r.rows) {
-		r.set.remove(row)
+		r.set.Remove(row)
 		if r.members != nil {
 			r.members[row[0]>>6] &^= 1 << (row[0] & 63)
 		}
@@ -28,8 +28,8 @@ func (r *Relation) Truncate(rows int) {
 	}
 }
 
-// remove takes out a tuple that the set holds.
-func (s *Set) remove(tuple []graph.ID) {
+// Remove takes out a tuple that the set holds.
+func (s *Set) Remove(tuple []graph.ID) {
 	hash := hashTuple(tuple)
 	t := &s.shards[s.shardOf(hash)]
 	slot := t.slot(hash, tuple)

@@ -42,6 +42,7 @@ type search struct {
 	nodes    []*Node // the root first
 	frontier []*Node
 	budget   int // premises that may still be added
+	pruning  *engine.Pruning
 }
 
 func newSearch(e *engine.Engine, root engine.Fact, budget int) *search {
@@ -69,14 +70,14 @@ func (s *search) deepen(ctx context.Context, enough func() bool) error {
 	var next []*Node
 	for i := 0; i < len(level) && s.budget > 0 && !enough(); i++ {
 		s.frontier = nil
-		for way := range s.engine.Ways(ctx, level[i].Fact) {
+		for way := range s.engine.Ways(ctx, level[i].Fact, s.pruning) {
 			step := &Step{Way: way, to: level[i]}
 			for _, f := range way.Premises {
 				premise := s.node(f)
 				step.From, premise.uses = append(step.From, premise), append(premise.uses, step)
 			}
 			step.Premises, level[i].steps = nil, append(level[i].steps, step)
-			if s.budget -= 1 + len(step.From); s.budget <= 0 {
+			if s.budget -= 1 + len(step.From); s.budget <= 0 || enough() {
 				break
 			}
 		}
@@ -129,15 +130,33 @@ func (s *search) measure() {
 // Shallowest returns a fact that holds, with a derivation of the least depth. If the budget runs out
 // first, it returns the best that it has found, and proven is false.
 func Shallowest(ctx context.Context, e *engine.Engine, f engine.Fact, budget int) (root *Node, proven bool, err error) {
+	// A chain of n links can be derived in n³ ways, and a wide body can hold in more. So if a tenth of the budget
+	// is not enough for all ways, the rest goes into finding any derivation.
+	best, proven, err := shallowest(ctx, e, f, budget/10, nil)
+	if proven || err != nil && err != ErrTooLarge {
+		return best, proven, err
+	}
+	var pruning engine.Pruning
+	switch root, proven, err = shallowest(ctx, e, f, budget, &pruning); {
+	case err == ErrTooLarge && best == nil && pruning.Skipped:
+		return shallowest(ctx, e, f, budget, nil)
+	case best != nil && (err == ErrTooLarge || err == nil && best.Depth < root.Depth):
+		return best, false, nil
+	}
+	return root, proven && !pruning.Skipped, err
+}
+
+// shallowest is one search, among the ways that a pruning leaves.
+func shallowest(ctx context.Context, e *engine.Engine, f engine.Fact, budget int, pruning *engine.Pruning) (root *Node, proven bool, err error) {
 	s := newSearch(e, f, budget)
-	root = s.nodes[0]
+	s.pruning, root = pruning, s.nodes[0]
 	// A derivation of depth d has its steps within d levels, so none beats one that is at most a level deeper than those searched.
 	levels, measuredAt := 0, -1
 	if f.IsHelper() {
 		levels = -1
 	}
 	enough := func() bool {
-		if spent := budget - s.budget; spent > measuredAt+measuredAt/4 {
+		if spent := budget - s.budget; spent > measuredAt+measuredAt/2 {
 			s.measure()
 			measuredAt = spent
 		}
