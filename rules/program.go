@@ -39,6 +39,9 @@ var filesOfSet = map[string][]string{
 	"owl-rl":    {"owl-rl.dl", "datatypes.dl"},
 }
 
+// SetNames returns the names of the built-in rule sets, sorted.
+func SetNames() []string { return slices.Sorted(maps.Keys(filesOfSet)) }
+
 // restating lists the built-in rules whose axioms say no more about the data than their premises do.
 var restating = []string{"scm-dom1", "scm-dom2", "scm-rng1", "scm-rng2", "scm-eqc2", "scm-eqp2"}
 
@@ -56,12 +59,12 @@ type part struct {
 
 // Set is a built-in rule set, or the text of a file of rules.
 type Set struct {
-	// Name is "rdfs", "rdfs-full", "owl-rl" or the path of the file.
+	// Name is one of [SetNames], or the path of the file.
 	Name string `json:"name"`
 	Text string `json:"text,omitempty"`
 }
 
-// Load returns the program of these rule sets, each "rdfs", "rdfs-full", "owl-rl" or the path of a file.
+// Load returns the program of these rule sets, each one of [SetNames] or the path of a file.
 func Load(names ...string) (*Program, error) {
 	sets, err := ReadSets(names...)
 	if err != nil {
@@ -78,8 +81,8 @@ func ReadSets(names ...string) (sets []Set, err error) {
 			set.Text, err = ReadText(name)
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%s is neither a file nor one of the rule sets rdfs, rdfs-full and owl-rl%s",
-				name, suggest.Hint(name, maps.Keys(filesOfSet)))
+			return nil, fmt.Errorf("%s is neither a file nor one of the rule sets (%s)%s",
+				name, strings.Join(SetNames(), ", "), suggest.Hint(name, maps.Keys(filesOfSet)))
 		} else if err != nil {
 			return nil, err
 		}

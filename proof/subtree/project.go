@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 )
 
 // level holds the ways in which one pattern can grow.
@@ -72,10 +73,7 @@ func (m *miner) roots() *level {
 func (m *miner) project(from *level, e int32) *level {
 	inherited, depth := int32(len(from.extensions)), from.extensions[e].Depth
 	l := m.newLevel(int(inherited))
-	siblingsEnd := e
-	for siblingsEnd < inherited && from.extensions[siblingsEnd].Depth == depth {
-		siblingsEnd++
-	}
+	siblingsEnd := e + int32(sort.Search(int(inherited-e), func(i int) bool { return from.extensions[int(e)+i].Depth != depth }))
 	// If the new node must stay a leaf, so must later siblings of its label; they are then
 	// interchangeable, and taking them from left to right loses nothing.
 	staysLeaf := ceiling(m.pattern).Depth <= depth

@@ -10,13 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"example.com/kge/graph"
 	"example.com/kge/internal/atomicfile"
 	"example.com/kge/rdf"
 	"example.com/kge/rules"
 	"example.com/kge/rules/syntax"
+	"github.com/alecthomas/kong"
 )
 
 func init() {
@@ -59,7 +58,7 @@ func (c *materializeCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	if len(c.Input.Rules) == 0 {
-		return usagef("name the rules with --rules: rdfs, rdfs-full, owl-rl or a .dl file")
+		return usagef("name the rules with --rules: %s or a .dl file", strings.Join(rules.SetNames(), ", "))
 	}
 	if err := c.Input.loadData(ctx, k, out); err != nil {
 		return err

@@ -182,7 +182,7 @@ func (w *worker) confirm(s *step) bool {
 // group gathers the distinct tuples of one aggregate.
 type group struct {
 	function string
-	tuples   *store.Set
+	tuples   *store.Set // nil if none can come twice
 	count    int
 	sum      value.Number
 	result
@@ -206,16 +206,19 @@ func (w *worker) aggregate(s *step) bool {
 
 // resultOf computes an aggregate for the current values of its outer variables, or recalls it.
 func (w *worker) resultOf(s *step) result {
-	outer := w.keyOf(s.outer)
-	key := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(outer))), 4*len(outer))
-	if r, ok := w.results[s][string(key)]; ok {
+	key := func() []byte {
+		outer := w.keyOf(s.outer)
+		return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(outer))), 4*len(outer))
+	}
+	if r, ok := w.results[s][string(key())]; ok {
 		return r
 	}
-	name, effort := string(key), w.collected
-	g, around := &group{function: s.op, tuples: s.tuples}, w.group
-	g.tuples.Clear()
-	w.group = g
+	effort, around := w.collected, w.group
+	if w.group = (group{function: s.op, tuples: s.tuples}); s.tuples != nil {
+		s.tuples.Clear()
+	}
 	s.inner.run(w, s.inner)
+	g := w.group
 	w.group = around
 	switch g.function {
 	case "count":
@@ -223,28 +226,28 @@ func (w *worker) resultOf(s *step) result {
 	case "sum":
 		g.id, g.exists = w.intern(g.sum), true
 	}
-	if w.collected-effort > 8 || len(s.body) > 1 || s.inner.index == nil { // or else it is as quick to compute again
+	if w.collected-effort > 32 || len(s.body) > 1 || s.inner.index == nil { // or else it is as quick to compute again
 		if w.results == nil {
 			w.results = map[*step]map[string]result{}
 		}
 		if w.results[s] == nil {
 			w.results[s] = map[string]result{}
 		}
-		w.results[s][name] = g.result
+		w.results[s][string(key())] = g.result
 	}
 	return g.result
 }
 
 // collect adds a tuple to the current group.
 func (w *worker) collect(s *step) bool {
-	g, tuple := w.group, w.keyOf(s.key)
+	g, tuple := &w.group, w.keyOf(s.key)
 	w.collected++
 	switch id := tuple[0]; {
 	case g.function == "min" || g.function == "max":
 		if !g.exists || w.Values.Sort(id, g.id) < 0 == (g.function == "min") {
 			g.id, g.exists = id, true
 		}
-	case g.err != nil || !g.tuples.Add(tuple):
+	case g.err != nil || g.tuples != nil && !g.tuples.Add(tuple):
 	case g.count == w.MaxFacts:
 		panic(abort{w.limitError(w.in.rule, "tuples in one aggregate", w.MaxFacts)})
 	default:

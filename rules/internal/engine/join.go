@@ -55,7 +55,7 @@ type worker struct {
 	results map[*step]map[string]result // of aggregates, by the values of their outer variables
 	queues  []queue
 	warmth  uint32
-	group   *group
+	group   group
 	// effort and collected count the rows read and the tuples aggregated.
 	effort, collected int
 	_                 [64]byte // keeps workers on separate cache lines

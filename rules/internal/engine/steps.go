@@ -157,7 +157,9 @@ func (p *planner) compute(made *plan, s *step, c choice, bound variableSet) {
 		}
 		s.run = (*worker).aggregate
 		s.inner = inner.steps(made, inner.best(bound, times), bound, &step{run: (*worker).collect, key: l.args})
-		s.tuples = store.NewSet(len(l.args))
+		if l.dropsVariables(bound) {
+			s.tuples = store.NewSet(len(l.args))
+		}
 	case l.kind == builtInTest:
 		s.run = (*worker).test
 	case l.kind == assignment && !bound.covers(l.left.term):
@@ -172,6 +174,14 @@ func (p *planner) compute(made *plan, s *step, c choice, bound variableSet) {
 		s.run, s.literal = (*worker).assign, &l
 		made.computes = made.computes || !l.right.isTerm()
 	}
+}
+
+// dropsVariables reports whether an aggregate's body binds more than its tuple, which can then come more than once.
+func (l *literal) dropsVariables(given variableSet) (drops bool) {
+	for i := range l.body {
+		l.body[i].eachTerm(func(t term) { drops = drops || !given.covers(t) && !slices.Contains(l.args, t) })
+	}
+	return drops
 }
 
 // guards returns a function that plans the literals after a computation, without its result.

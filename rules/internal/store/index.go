@@ -1,6 +1,7 @@
 package store
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -63,6 +64,9 @@ func (x *Index) Update() {
 	if len(x.columns) == 1 {
 		x.chooseLayout()
 	}
+	if x.rows == 0 && x.byID != nil && x.relation.rows > PageRows {
+		x.build()
+	}
 	n := len(x.columns)
 	var room [8]graph.ID
 	key := append(room[:0], make([]graph.ID, n)...)
@@ -83,6 +87,37 @@ func (x *Index) Update() {
 			}
 		}
 	}
+}
+
+// build fills an empty index by id at once. It counts each key's rows first, so that none outgrows its room.
+func (x *Index) build() {
+	r, column, slots := x.relation, x.columns[0], x.byID
+	for _, page := range r.pages {
+		for at := column; at < len(page); at += r.arity {
+			slots[page[at]][1]++
+		}
+	}
+	var size uint32
+	for id, slot := range slots {
+		if slots[id] = [2]uint32{size}; slot[1] > 1 {
+			size += 1 << bits.Len32(slot[1]-1)
+		} else {
+			slots[id][0] = math.MaxUint32 // no room: a lone row will stand in the slot
+		}
+	}
+	arena, number := grow.Make[uint32](int(size)), uint32(0)
+	for _, page := range r.pages {
+		for at := column; at < len(page); at, number = at+r.arity, number+1 {
+			slot := &slots[page[at]]
+			if slot[0] == math.MaxUint32 {
+				slot[0] = number
+			} else {
+				arena[slot[0]+slot[1]] = number
+			}
+			slot[1]++
+		}
+	}
+	x.arena, x.rows = arena, r.rows
 }
 
 // chooseLayout starts over if the other layout has become much the better.

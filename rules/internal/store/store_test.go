@@ -50,6 +50,24 @@ func TestRelationAgreesWithMaps(t *testing.T) {
 	}
 }
 
+func TestIndexBuiltAtOnceGoesOnGrowing(t *testing.T) {
+	random, r, want := rand.New(rand.NewPCG(1, 2)), NewRelation(2), make([][]uint32, PageRows)
+	for range 2 {
+		for range 2 * PageRows {
+			key := graph.ID(random.IntN(PageRows))
+			want[key] = append(want[key], uint32(r.Len()))
+			r.Add([]graph.ID{graph.ID(r.Len()), key})
+		}
+		x := r.Index([]int{1})
+		x.Update()
+		for key, numbers := range want {
+			if got := x.FindID(graph.ID(key)); !slices.Equal(got, numbers) {
+				t.Fatalf("the rows of %d are %v, want %v", key, got, numbers)
+			}
+		}
+	}
+}
+
 func TestFanoutSeesHubs(t *testing.T) {
 	r := NewRelation(2)
 	for i := range graph.ID(100_000) {
