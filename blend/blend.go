@@ -12,6 +12,7 @@ import (
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/softmax"
 	"example.com/kge/learn/paths"
 )
 
@@ -56,7 +57,7 @@ func (m *Model) NewScorer() eval.Scorer {
 type scorer struct {
 	*inquiry
 	weights []Vector
-	// profiles holds the candidates' sums over the profile part, for the question that is profiled.
+	// profiles holds the candidates' sums over the role and degree parts, which depend on the profiled step alone.
 	profiled      paths.Step
 	profiles, row []float32
 	shares        kernel.Buffer
@@ -84,15 +85,19 @@ func (s *scorer) sum() {
 	if s.profiled != s.question() {
 		s.profiled = s.question()
 		for candidate := range s.profiles {
-			x := s.profileFeatures(graph.ID(candidate))
-			s.profiles[candidate] = dot(x[:], w[profilePart:])
+			unseen, logDegree := s.degreeFeatures(graph.ID(candidate))
+			s.profiles[candidate] = w[degreePart]*unseen + w[degreePart+1]*logDegree
+		}
+		for _, candidate := range s.Rules.Holders(s.question().Reverse()) {
+			inRole, logInRole := s.roleFeatures(candidate)
+			s.profiles[candidate] += w[rolePart]*inRole + w[rolePart+1]*logInRole
 		}
 	}
 	for candidate, score := range s.embedding {
 		a, b, c, d := s.embeddingFeatures(score)
 		s.row[candidate] = s.profiles[candidate] + w[0]*a + w[1]*b + w[2]*c + w[3]*d + w[isLinked]*indicator(s.linked[candidate])
 	}
-	var x [profilePart - rulePart]float32
+	var x [rolePart - rulePart]float32
 	for _, candidate := range s.applier.Predicted() {
 		s.ruleFeatures(candidate, &x)
 		s.row[candidate] += dot(x[:], w[rulePart:])
@@ -103,20 +108,10 @@ func (s *scorer) sum() {
 
 // exponentials returns exp(sharpness × (sum - highest)) for each candidate, and 0 for those left out.
 func (s *scorer) exponentials(sharpness float32, leftOut ...[]graph.ID) (shares []float32, highest, total float32) {
-	rows, nothing := s.shares.Rows(1, kernel.Pad(s.Candidates)), float32(math.Inf(-1))
-	shares = rows.Row(0)
-	for i := copy(shares, s.row[:s.Candidates]); i < len(shares); i++ {
-		shares[i] = nothing
-	}
+	row := softmax.Row(&s.shares, s.row[:s.Candidates])
 	for _, entities := range leftOut {
-		for _, entity := range entities {
-			if int(entity) < s.Candidates {
-				shares[entity] = nothing
-			}
-		}
+		softmax.LeaveOut(row, entities...)
 	}
-	parameters, sums := [2]float32{1: sharpness}, [1]float32{}
-	kernel.Max(parameters[:1], rows)
-	kernel.Exp(sums[:], rows, rows, parameters[:])
-	return shares[:s.Candidates], parameters[0], sums[0]
+	total, highest = softmax.Exponentiate(row, row, sharpness)
+	return row.Data[:s.Candidates], highest, total
 }

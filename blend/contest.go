@@ -7,6 +7,7 @@ import (
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
+	"example.com/kge/internal/top"
 )
 
 // contest is a question of the validation split: the features of its answers, and of a sample of
@@ -52,21 +53,17 @@ func (s *scorer) contest(answers []eval.Query, trueAnswers []graph.ID, random *r
 
 // favourites returns the anchor and the best candidates of either part, apart from true answers.
 func (in *inquiry) favourites(trueAnswers []graph.ID) []graph.ID {
-	favourites := []graph.ID{in.query.Anchor}
-	addLeaders := func() {
-		best := in.leaders.sorted()
-		for _, l := range best[:min(len(best), favouritesEach)] {
-			favourites = append(favourites, l.candidate)
+	favourites := append([]graph.ID{in.query.Anchor}, in.leaders[:min(len(in.leaders), favouritesEach)]...)
+	predicted := in.applier.Predicted()
+	scores := make([]float32, len(predicted))
+	for i, candidate := range predicted {
+		if !in.known[candidate] {
+			scores[i] = in.applier.Evidence(candidate).Score()
 		}
 	}
-	addLeaders()
-	in.leaders.reset(favouritesEach)
-	for _, candidate := range in.applier.Predicted() {
-		if score := in.applier.Evidence(candidate).Score(); score > in.leaders.bar && !in.known[candidate] {
-			in.leaders.add(candidate, score)
-		}
+	for _, i := range top.Places(scores, 0, favouritesEach, nil) {
+		favourites = append(favourites, predicted[i])
 	}
-	addLeaders()
 	slices.Sort(favourites)
 	return slices.DeleteFunc(slices.Compact(favourites), func(candidate graph.ID) bool {
 		_, isTrue := slices.BinarySearch(trueAnswers, candidate)

@@ -5,21 +5,23 @@ import (
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
+	"example.com/kge/internal/softmax"
+	"example.com/kge/internal/top"
 	"example.com/kge/learn/paths"
 )
 
-// Vector has a number for each feature of a candidate. The features come in four parts, each of
+// Vector has a number for each feature of a candidate. The features come in parts, each of
 // which is cheap to score for all candidates in its own way.
 type Vector [featureCount]float32
 
-// Where the parts start. Those of rules and links are 0 for most candidates.
+// Where the parts start, after that of the embedding. Those of rules and links are 0 for most candidates.
 const (
-	embeddingPart = 0
-	rulePart      = 4
-	profilePart   = 18
-	isAnchor      = 22
-	isLinked      = 23
-	featureCount  = 24
+	rulePart     = 4
+	rolePart     = 18
+	degreePart   = 20
+	isAnchor     = 22
+	isLinked     = 23
+	featureCount = 24
 )
 
 // FeatureNames names the places of a [Vector].
@@ -64,7 +66,6 @@ type inquiry struct {
 	Parts
 	rows    *eval.Rows
 	applier *paths.Applier
-	scores  []float32 // of the embedding, for a batch of queries
 
 	query     eval.Query
 	embedding []float32
@@ -72,7 +73,7 @@ type inquiry struct {
 	known, linked []bool
 	// leaders are the unknown candidates that the embedding scores highest. Its scores may have any
 	// scale, so they are measured from those of the first, 2nd, 10th and 100th.
-	leaders  leaders
+	leaders  []graph.ID
 	marks    [4]float32
 	bestRule float32
 }
@@ -86,28 +87,19 @@ func newInquiry(p Parts) *inquiry {
 
 // each calls visit once the inquiry is about each of the queries.
 func (in *inquiry) each(queries []eval.Query, visit func(query int)) error {
-	batch := min(max(1<<21/in.Entities, 1), 64)
-	for first := 0; first < len(queries); first += batch {
-		part := queries[first:min(first+batch, len(queries))]
-		if len(in.scores) < len(part)*in.Entities {
-			in.scores = make([]float32, len(part)*in.Entities)
-		}
-		if err := in.rows.Score(part, in.scores); err != nil {
+	return in.rows.Each(queries, func(i int, embedding []float32) error {
+		q := queries[i]
+		if err := in.applier.Apply(q); err != nil {
 			return err
 		}
-		for i, q := range part {
-			if err := in.applier.Apply(q); err != nil {
-				return err
-			}
-			q.Anchor = in.Rules.Representative(q.Anchor)
-			in.query, in.embedding = q, in.scores[i*in.Entities:][:in.Entities]
-			in.mark(true)
-			in.findLeaders()
-			visit(first + i)
-			in.mark(false)
-		}
-	}
-	return nil
+		q.Anchor = in.Rules.Representative(q.Anchor)
+		in.query, in.embedding = q, embedding
+		in.mark(true)
+		in.findLeaders()
+		visit(i)
+		in.mark(false)
+		return nil
+	})
 }
 
 func (in *inquiry) question() paths.Step { return paths.StepOf(in.query.Relation, in.query.Side) }
@@ -122,16 +114,10 @@ func (in *inquiry) mark(on bool) {
 }
 
 func (in *inquiry) findLeaders() {
-	in.leaders.reset(100)
-	for candidate, score := range in.embedding[:in.Candidates] {
-		if score > in.leaders.bar && !in.known[candidate] {
-			in.leaders.add(graph.ID(candidate), score)
-		}
-	}
-	in.marks = [4]float32{}
-	if best := in.leaders.sorted(); len(best) > 0 {
+	in.leaders, in.marks = top.Places(in.embedding[:in.Candidates], softmax.Nothing(), 100, in.known), [4]float32{}
+	if len(in.leaders) > 0 {
 		for i, rank := range [...]int{1, 2, 10, 100} {
-			in.marks[i] = best[min(rank, len(best))-1].score
+			in.marks[i] = in.embedding[in.leaders[min(rank, len(in.leaders))-1]]
 		}
 	}
 	in.bestRule = 1e-9
@@ -146,7 +132,7 @@ func (in *inquiry) embeddingFeatures(score float32) (a, b, c, d float32) {
 	return score - in.marks[0], positive(score - in.marks[1]), positive(score - in.marks[2]), positive(score - in.marks[3])
 }
 
-func (in *inquiry) ruleFeatures(candidate graph.ID, x *[profilePart - rulePart]float32) {
+func (in *inquiry) ruleFeatures(candidate graph.ID, x *[rolePart - rulePart]float32) {
 	e := in.applier.Evidence(candidate)
 	score := e.Score()
 	x[0], x[1], x[2] = score, logWeight(score), min(score/in.bestRule, 1)
@@ -155,18 +141,24 @@ func (in *inquiry) ruleFeatures(candidate graph.ID, x *[profilePart - rulePart]f
 	x[12], x[13] = logWeight(e.Open), logWeight(e.Bare)
 }
 
-// profileFeatures depend on the question but not on its anchor: how often the candidate answers it
-// already, and how many facts it has.
-func (in *inquiry) profileFeatures(candidate graph.ID) [isAnchor - profilePart]float32 {
-	role, degree := len(in.Rules.Follow(candidate, in.question().Reverse())), len(in.Rules.Neighbours(candidate))
-	return [...]float32{indicator(role > 0), roughLog(float32(1 + role)), indicator(degree == 0), roughLog(float32(1 + degree))}
+// roleFeatures say how often a candidate answers the question already, for any anchor.
+func (in *inquiry) roleFeatures(candidate graph.ID) (inRole, logInRole float32) {
+	count := len(in.Rules.Follow(candidate, in.question().Reverse()))
+	return indicator(count > 0), roughLog(float32(1 + count))
+}
+
+// degreeFeatures say how many facts a candidate has.
+func (in *inquiry) degreeFeatures(candidate graph.ID) (unseen, logDegree float32) {
+	degree := len(in.Rules.Neighbours(candidate))
+	return indicator(degree == 0), roughLog(float32(1 + degree))
 }
 
 // features returns all the features of a representative.
 func (in *inquiry) features(candidate graph.ID) (x Vector) {
 	x[0], x[1], x[2], x[3] = in.embeddingFeatures(in.embedding[candidate])
-	in.ruleFeatures(candidate, (*[profilePart - rulePart]float32)(x[rulePart:]))
-	*(*[isAnchor - profilePart]float32)(x[profilePart:]) = in.profileFeatures(candidate)
+	in.ruleFeatures(candidate, (*[rolePart - rulePart]float32)(x[rulePart:]))
+	x[rolePart], x[rolePart+1] = in.roleFeatures(candidate)
+	x[degreePart], x[degreePart+1] = in.degreeFeatures(candidate)
 	x[isAnchor], x[isLinked] = indicator(candidate == in.query.Anchor), indicator(in.linked[candidate])
 	return x
 }

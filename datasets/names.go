@@ -42,6 +42,20 @@ func (n Names) Valid() bool {
 	return len(n.Ends) == 0 || slices.IsSorted(n.Ends) && int(n.Ends[len(n.Ends)-1]) == len(n.Text)
 }
 
+// Renumbered returns the names of one dictionary's terms for those of another.
+func (n Names) Renumbered(from, to *graph.Dict) (names Names) {
+	if len(n.Text) == 0 {
+		return Names{}
+	}
+	for term := range graph.ID(to.Len()) {
+		if was, ok := from.Lookup(to.Kind(term), to.Text(term)); ok {
+			names.Text = append(names.Text, n.Of(was)...)
+		}
+		names.Ends = append(names.Ends, uint32(len(names.Text)))
+	}
+	return names
+}
+
 // namesBeside returns the path of the names file that lies in a folder, or beside a file, or "".
 func namesBeside(source string) string {
 	stems := []string{"names"}

@@ -37,8 +37,8 @@ func Blend(ctx context.Context, job BlendJob) (*Outcome, error) {
 		r.Data, r.Settings, r.Embedding, r.Training = embedded.Data, embedded.Settings, embedded.Embedding, embedded.Training
 		r.MineSettings, r.BlendConfig = mined.MineSettings, job.Config
 		r.Manifest = run.Manifest{Format: run.Format, Kind: run.Blend, Data: embedded.Manifest.Data, From: embedded.Manifest.From, Notes: embedded.Manifest.Notes}
-		if len(r.Data.Names.Text) == 0 && sameTerms(r.Data.Terms, mined.Data.Terms) {
-			r.Data.Names = mined.Data.Names
+		if len(r.Data.Names.Text) == 0 {
+			r.Data.Names = mined.Data.Names.Renumbered(mined.Data.Terms, r.Data.Terms)
 		}
 		if r.Mined, err = paths.NewModel(rules, paths.NewNetwork(r.facts())); err != nil {
 			return err
@@ -58,7 +58,9 @@ func (r *Run) parts() blend.Parts {
 func (job BlendJob) openParts() (embedded, mined *Run, err error) {
 	var runs [2]*Run
 	for i, dir := range job.Runs {
-		if runs[i], err = job.openSource(dir); err != nil {
+		if runs[i], err = openSource(dir, job.Out); err != nil {
+			return nil, nil, err
+		} else if err := runs[i].CheckHeldOut(); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -66,8 +68,8 @@ func (job BlendJob) openParts() (embedded, mined *Run, err error) {
 		embedded, mined = mined, embedded
 	}
 	if embedded.Manifest.Kind != run.Embedding || mined.Manifest.Kind != run.Rules {
-		return nil, nil, fmt.Errorf("%s is a run of kind %q and %s of kind %q; a blend needs one from kge train and one from kge mine",
-			job.Runs[0], runs[0].Manifest.Kind, job.Runs[1], runs[1].Manifest.Kind)
+		return nil, nil, fmt.Errorf("%s was made by %s and %s by %s; a blend needs one run of kge train and one of kge mine",
+			job.Runs[0], makers[runs[0].Manifest.Kind], job.Runs[1], makers[runs[1].Manifest.Kind])
 	}
 	if a, b := runs[0].Manifest.Data, runs[1].Manifest.Data; a.Digest != b.Digest {
 		return nil, nil, fmt.Errorf("%s and %s are over different graphs: the first over %s, and the second over %s; make both with the same --data and --schema, and for one file the same --seed and shares",
@@ -108,13 +110,4 @@ func (r *Run) rulesFor(other *Run) (*paths.Set, error) {
 		}
 	}
 	return r.Mined.Rules.Renumbered(entities, relations), nil
-}
-
-func sameTerms(a, b *graph.Dict) bool {
-	for id := range graph.ID(min(a.Len(), b.Len())) {
-		if a.Text(id) != b.Text(id) {
-			return false
-		}
-	}
-	return a.Len() == b.Len()
 }

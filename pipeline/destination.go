@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 
-	"example.com/kge/embed"
 	"example.com/kge/run"
 )
 
@@ -18,19 +16,6 @@ type Destination struct {
 	// Replace deletes the run in Out, once the new one is ready.
 	Replace bool
 	Split   Split
-}
-
-// openSource opens a run that the new one is made from, and whose splits it needs.
-func (d Destination) openSource(dir string) (*Run, error) {
-	source, err := Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	from, _ := os.Stat(dir)
-	if out, err := os.Stat(d.Out); err == nil && os.SameFile(from, out) {
-		return nil, embed.Refuse("the new run is made from %s; choose another folder for --out", dir)
-	}
-	return source, source.CheckHeldOut()
 }
 
 // produce claims the folder, has build make a run in memory, and only then saves and ranks it.

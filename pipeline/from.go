@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"example.com/kge/datasets"
@@ -16,27 +15,13 @@ import (
 // shapeKeys are the settings that give vectors their meaning.
 var shapeKeys = []string{"model", "dim", "relation-dim", "norm", "reciprocal"}
 
-// openEarlier opens the run that another is made from.
-func openEarlier(dir, flag string, job Job) (*Run, error) {
-	earlier, err := Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	if earlier.Manifest.Kind != run.Embedding {
-		return nil, fmt.Errorf("%s is a run of kind %q, and %s takes one that kge train made", dir, earlier.Manifest.Kind, flag)
-	}
-	from, _ := os.Stat(dir)
-	if out, err := os.Stat(job.Out); err == nil && os.SameFile(from, out) {
-		return nil, embed.Refuse("%s and --out are both %s; choose another folder for the new run", flag, dir)
-	}
-	return earlier, nil
-}
-
 // prepareFrom is [Run.prepare] for a job that goes on from another run.
 func (r *Run) prepareFrom(ctx context.Context, job Job) error {
-	earlier, err := openEarlier(job.From, "--from", job)
+	earlier, err := openSource(job.From, job.Out)
 	if err != nil {
 		return err
+	} else if kind := earlier.Manifest.Kind; kind != run.Embedding {
+		return fmt.Errorf("%s was made by %s, and --from takes a run of kge train", job.From, makers[kind])
 	}
 	job.Choices = append([]Choice{earlier.Settings.bequest(job.Choices)}, job.Choices...)
 	asked := Settings{}.with(job.Choices)
@@ -76,10 +61,6 @@ func (s Settings) bequest(choices []Choice) Choice {
 	return s.Choose(keys...)
 }
 
-func (r *Run) asEarlier() *datasets.Earlier {
-	return &datasets.Earlier{Name: r.Folder.Dir, Splits: &r.Data.Splits, Derived: r.Data.Closure, Same: r.Data.Same}
-}
-
 // startFrom makes the run's Embedding of another's vectors.
 func (r *Run) startFrom(ctx context.Context, earlier *Run, job Job) (err error) {
 	if err := r.checkMemory(job.Threads); err != nil {
@@ -106,14 +87,44 @@ func (r *Run) startFrom(ctx context.Context, earlier *Run, job Job) (err error) 
 	byEntityTerm, byRelationTerm := earlier.asEarlier().Rows(r.Data.Terms)
 	entities, knownEntities := rowsOf(r.Data.Entities, byEntityTerm, func(row graph.ID) bool { return trainedEntity[earlier.Data.Same.Entity(row)] })
 	relations, knownRelations := rowsOf(r.Data.Relations, byRelationTerm, func(row graph.ID) bool { return trainedRelation[row] })
+	kin := embed.Kinship{Entities: entities, Relations: relations}
+	r.remember(earlier.Data, kin)
 	r.Embedding.Initialize()
-	placed, err := r.Embedding.StartFrom(ctx, earlier.Embedding, embed.Kinship{Entities: entities, Relations: relations}, r.trainingData(), job.Threads)
+	placed, err := r.Embedding.StartFrom(ctx, earlier.Embedding, kin, r.trainingData(), job.Threads)
 	if err != nil {
 		return err
 	}
 	r.note(job.Observer, fmt.Sprintf("%d entities and %d relations keep their vectors; %d new entities start from their neighbours, and %d entities and %d relations at random",
 		knownEntities, knownRelations, placed, len(entities)-knownEntities-placed, len(relations)-knownRelations))
 	return nil
+}
+
+// remember lists the facts that have shaped the vectors which the run takes over, but that it does not
+// train on. If they come back in a later graph, they must not be held out there.
+func (r *Run) remember(earlier *run.Data, kin embed.Kinship) {
+	d := r.Data
+	rowsNow := func(earlierRows []graph.ID, count int, same graph.Aliases) []graph.ID {
+		rows := slices.Repeat([]graph.ID{datasets.NoRow}, count)
+		for row, was := range earlierRows {
+			if was != datasets.NoRow {
+				rows[same.Entity(was)] = graph.ID(row)
+			}
+		}
+		return rows
+	}
+	entities, relations := rowsNow(kin.Entities, len(earlier.Entities), earlier.Same), rowsNow(kin.Relations, len(earlier.Relations), nil)
+	trained := graph.NewIndex(graph.TailSide, len(d.Entities), d.TrainedOn()...)
+	for _, list := range append(earlier.TrainedOn(), earlier.Remembered) {
+		for _, t := range list {
+			t = graph.Triple{Head: entities[t.Head], Relation: relations[t.Relation], Tail: entities[t.Tail]}
+			if max(t.Head, t.Relation, t.Tail) == datasets.NoRow {
+				continue
+			}
+			if t = d.Same.Triple(t); !trained.Has(t.Head, t.Relation, t.Tail) {
+				d.Remembered = append(d.Remembered, t)
+			}
+		}
+	}
 }
 
 // lacksStart reports whether a run was cut off before it had saved the vectors that it starts from.

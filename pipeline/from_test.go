@@ -96,6 +96,27 @@ func TestGivenSplitsLoseWhatWasTrainedOn(t *testing.T) {
 	}
 }
 
+func TestFactsOfAnyAncestorAreNotHeldOut(t *testing.T) {
+	_, all := growingGraph(t)
+	var fewer []string
+	for i, row := range all {
+		if i%5 != 0 {
+			fewer = append(fewer, row)
+		}
+	}
+	dir := t.TempDir()
+	first := train(t, pipeline.Job{Choices: settings(t, writeRows(t, dir+"/all.tsv", all), "dim = 4; epochs = 1")})
+	// Two generations lack a fifth of the facts, and the last has them again.
+	last := first
+	for i, rows := range [][]string{fewer, fewer, all} {
+		last = train(t, pipeline.Job{From: last.Folder.Dir, Choices: settings(t, writeRows(t, fmt.Sprintf("%s/%d.tsv", dir, i), rows))})
+	}
+	was, now := &first.Data.Splits, &last.Data.Splits
+	if n := common(labelled(was, was.Train), labelled(now, now.Valid, now.Test)); n > 0 || len(now.Test) == 0 {
+		t.Errorf("%d of the %d held-out triples were trained on by the first run", n, len(now.Valid)+len(now.Test))
+	}
+}
+
 func TestGrownRunResumesWithoutTheOldFolder(t *testing.T) {
 	before, after := growingGraph(t)
 	dir := t.TempDir()

@@ -73,11 +73,18 @@ func (r *Run) Hops(ctx context.Context, k Knowledge) (*Hops, error) {
 	return h, r.calibrate(ctx, h.Answerer)
 }
 
+// blendSharpness is about what calibration finds for a blend, whose scores are logarithms of shares
+// already, and slow to get.
+const blendSharpness = 0.7
+
 // calibrate gives an answerer the run's model.
 func (r *Run) calibrate(ctx context.Context, a *hops.Answerer) error {
 	d := r.Data
 	a.Predictor = hops.Predictor{Model: r.Model(), Entities: len(d.Entities), Relations: len(d.Relations), Candidates: d.Candidates}
-	if len(d.Valid) == 0 {
+	if r.Blend != nil {
+		a.Predictor.Sharpness = blendSharpness
+		return nil
+	} else if len(d.Valid) == 0 {
 		return a.Calibrate(ctx, d.Train)
 	}
 	return a.Calibrate(ctx, d.Valid)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/kge/embed"
-	"example.com/kge/graph"
 	"example.com/kge/predict/hops"
 )
 
@@ -32,21 +31,14 @@ type HopsReport struct {
 	// Positive and Negative are the means over the shapes without negation, and over those with it.
 	Positive *hops.Result `json:"positive,omitempty"`
 	Negative *hops.Result `json:"negative,omitempty"`
+	// FittedOn is as in [Report].
+	FittedOn bool `json:"fitted_on,omitempty"`
 }
 
 // ShapeResult is the result of one shape.
 type ShapeResult struct {
 	Shape hops.Shape `json:"shape"`
 	hops.Result
-}
-
-// trainedOn returns the facts that the model has seen.
-func (r *Run) trainedOn() [][]graph.Triple {
-	d := r.Data
-	if d.Closure != nil {
-		return [][]graph.Triple{d.Closure}
-	}
-	return [][]graph.Triple{d.Train, d.SchemaFacts}
 }
 
 // HopsQueries calls visit with the queries of each shape. Their hard answers need a link of the split.
@@ -66,9 +58,9 @@ func (r *Run) HopsQueries(ctx context.Context, p HopsProtocol, visit func(hops.S
 		}
 	}
 	d := r.Data
-	heldOut, before := d.Test, append(r.trainedOn(), d.Valid)
+	heldOut, before := d.Test, append(d.TrainedOn(), d.Valid)
 	if p.Split == Valid {
-		heldOut, before = d.Valid, r.trainedOn()
+		heldOut, before = d.Valid, d.TrainedOn()
 	}
 	if len(heldOut) == 0 {
 		return fmt.Errorf("%s was trained on all its facts, so none is held out to make queries from", r.Folder.Dir)
@@ -91,12 +83,12 @@ func (r *Run) HopsQueries(ctx context.Context, p HopsProtocol, visit func(hops.S
 
 // EvaluateHops measures the answers to multi-hop queries. Only the facts that were trained on count as known.
 func (r *Run) EvaluateHops(ctx context.Context, p HopsProtocol) (*HopsReport, error) {
-	answerer := hops.NewAnswerer(len(r.Data.Entities), r.Data.Same, r.trainedOn()...)
+	answerer := hops.NewAnswerer(len(r.Data.Entities), r.Data.Same, r.Data.TrainedOn()...)
 	answerer.Beam = p.Beam
 	if err := r.calibrate(ctx, answerer); err != nil {
 		return nil, err
 	}
-	report := &HopsReport{Shapes: []ShapeResult{}}
+	report := &HopsReport{Shapes: []ShapeResult{}, FittedOn: r.Blend != nil && p.Split == Valid}
 	err := r.HopsQueries(ctx, p, func(shape hops.Shape, queries []hops.Query) error {
 		result, err := answerer.Measure(ctx, queries, p.Threads)
 		if len(queries) > 0 {

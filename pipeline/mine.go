@@ -89,12 +89,9 @@ func (r *Run) prepareMining(ctx context.Context, job MineJob) (err error) {
 	if !reflect.ValueOf(job.MineSettings).IsZero() {
 		return embed.Refuse("--refit repeats the settings of %s; mine with the new settings first", job.Refit)
 	}
-	earlier, err := job.openSource(job.Refit)
+	earlier, err := openToRefit(job.Refit, job.Out, run.Rules)
 	if err != nil {
 		return err
-	}
-	if earlier.Manifest.Kind != run.Rules {
-		return fmt.Errorf("%s is a run of kind %q, and kge mine --refit takes one that kge mine made", job.Refit, earlier.Manifest.Kind)
 	}
 	r.MineSettings = earlier.MineSettings
 	return r.joinSplits(ctx, earlier, loading)

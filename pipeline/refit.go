@@ -24,12 +24,9 @@ func (r *Run) CheckHeldOut() error {
 
 // prepareRefit makes the run a repetition of another on all of that one's facts.
 func (r *Run) prepareRefit(ctx context.Context, job Job) error {
-	earlier, err := openEarlier(job.Refit, "--refit", job)
+	earlier, err := openToRefit(job.Refit, job.Out, run.Embedding)
 	if err != nil {
 		return err
-	}
-	if earlier.Manifest.Refit {
-		return fmt.Errorf("%s has been refitted already", job.Refit)
 	}
 	if changed := earlier.Settings.differences(earlier.Settings.with(job.Choices)); len(changed) > 0 {
 		return embed.Refuse("--refit repeats the settings of %s (%s); train with the new settings first", job.Refit, strings.Join(changed, "; "))

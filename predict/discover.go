@@ -12,15 +12,16 @@ import (
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
 	"example.com/kge/internal/team"
+	"example.com/kge/internal/top"
 )
 
 // MaxPairs is the most pairs of a question and a candidate that [Predictor.Discover] takes on.
 const MaxPairs = 1e12
 
-// Discover returns up to top of the likeliest new facts of some relations, or with none, of all. They
+// Discover returns up to most of the likeliest new facts of some relations, or with none, of all. They
 // are consistent with the graph, and also with each other. It looks among the answers to each
 // question that a known fact answers, on either side.
-func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID) (Answers, error) {
+func (p *Predictor) Discover(ctx context.Context, most int, relations ...graph.ID) (Answers, error) {
 	facts, wanted := make([][]graph.Triple, len(p.data.Relations)), make([]bool, len(p.data.Relations))
 	for _, relation := range relations {
 		if err := p.check(graph.Triple{Relation: relation}); err != nil {
@@ -28,14 +29,14 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 		}
 		wanted[relation] = true
 	}
-	for _, list := range [][]graph.Triple{p.data.Train, p.data.SchemaFacts, p.data.Valid, p.data.Test} {
+	for _, list := range p.data.Stated() {
 		for _, t := range list {
 			if len(relations) == 0 || wanted[t.Relation] {
 				facts[t.Relation] = append(facts[t.Relation], p.data.Same.Triple(t))
 			}
 		}
 	}
-	s := &search{Predictor: p, most: min(top, 1<<30)}
+	s := &search{Predictor: p, most: min(most, 1<<30)}
 	questions, pairs := make([][]eval.Query, len(facts)), 0.0
 	for relation := range facts {
 		questions[relation] = questionsOf(facts[relation])
@@ -44,7 +45,7 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 	}
 	if pairs > MaxPairs {
 		return Answers{}, fmt.Errorf("finding new facts would score %.0e triples, and the limit is %.0e; ask for a smaller relation, or about single entities", pairs, MaxPairs)
-	} else if top < 1 {
+	} else if most < 1 {
 		return Answers{}, nil
 	}
 	if p.closure != nil {
@@ -55,9 +56,10 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 	for range s.team.Size() {
 		s.scorers = append(s.scorers, p.model.NewScorer())
 	}
-	best := leaders[finding]{most: s.most, compare: func(a, b finding) int {
+	kept := s.most
+	best := top.NewList(kept, func(a, b finding) int {
 		return cmp.Or(cmp.Compare(b.merit, a.merit), byScore(a.Prediction, b.Prediction))
-	}}
+	})
 	// The largest relations come first, since their findings leave the others less to look for.
 	order := make([]int, len(facts))
 	for relation := range order {
@@ -65,8 +67,8 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(facts[b]), len(facts[a])) })
 	for _, relation := range order {
-		if sofar := best.sorted(); len(sofar) == best.most {
-			s.most = min(best.most, int(float64(1+len(facts[relation]))/sofar[len(sofar)-1].merit)-caution+1)
+		if sofar := best.Sorted(); len(sofar) == kept {
+			s.most = min(kept, int(float64(1+len(facts[relation]))/sofar[len(sofar)-1].merit)-caution+1)
 		}
 		if s.most < 1 || len(facts[relation]) == 0 {
 			break
@@ -76,13 +78,13 @@ func (p *Predictor) Discover(ctx context.Context, top int, relations ...graph.ID
 			return Answers{}, err
 		}
 		for _, f := range found {
-			best.offer(f)
+			best.Offer(f)
 		}
 	}
 	j := p.newJudge(s.listed)
 	j.together = true
-	return j.list(ctx, Want{Top: top}, func(yield func(Prediction) bool) {
-		for _, f := range best.sorted() {
+	return j.list(ctx, Want{Top: most}, func(yield func(Prediction) bool) {
+		for _, f := range best.Sorted() {
 			if !yield(f.Prediction) {
 				return
 			}
@@ -163,37 +165,39 @@ func (s *search) side(ctx context.Context, questions []eval.Query) ([]Prediction
 	const perTask = 192
 	candidates := s.candidates(questions[0].Relation)
 	tile := cmp.Or(s.model.Batching().Candidates, candidates)
-	best, failures := make([]leaders[Prediction], s.team.Size()), make([]error, s.team.Size())
+	best, failures := make([]*top.List[Prediction], s.team.Size()), make([]error, s.team.Size())
 	for i := range best {
-		best[i] = leaders[Prediction]{most: s.most, compare: byScore}
+		best[i] = top.NewList(s.most, byScore)
 	}
 	tasks := slices.Collect(slices.Chunk(questions, perTask))
 	s.team.Run(len(tasks), func(worker, task int) {
 		var high []uint32
-		for from, own := 0, &best[worker]; from < candidates && failures[worker] == nil && ctx.Err() == nil; from += tile {
+		for from, own := 0, best[worker]; from < candidates && failures[worker] == nil && ctx.Err() == nil; from += tile {
 			failures[worker] = s.scorers[worker].Candidates(tasks[task], nil, graph.ID(from), graph.ID(min(from+tile, candidates)), func(query int, scores []float32) {
 				q, bar := tasks[task][query], s.lowest()
-				if own.full {
-					bar = own.last.Score
+				if last, full := own.Bar(); full {
+					bar = last.Score
 				}
 				high, _ = kernel.Band(high[:0], scores, bar, infinity)
 				for _, at := range high {
 					answer := graph.ID(from) + at
 					x := Prediction{Triple: q.Side.Triple(q.Anchor, q.Relation, answer), Score: scores[at]}
-					if (!own.full || byScore(x, own.last) < 0) && s.isNew(x.Triple) && s.data.Same.Entity(answer) == answer {
-						own.offer(x)
+					if own.Admits(x) && s.isNew(x.Triple) && s.data.Same.Entity(answer) == answer {
+						own.Offer(x)
 					}
 				}
 			})
 		}
 	})
 	for _, other := range best[1:] {
-		best[0].list = append(best[0].list, other.list...)
+		for _, x := range other.Sorted() {
+			best[0].Offer(x)
+		}
 	}
 	if s.done += len(questions); s.options.Progress != nil {
 		s.options.Progress(s.done, s.total)
 	}
-	return best[0].sorted(), cmp.Or(ctx.Err(), errors.Join(failures...))
+	return best[0].Sorted(), cmp.Or(ctx.Err(), errors.Join(failures...))
 }
 
 // lowest returns the lowest score that is a prediction.

@@ -8,6 +8,7 @@ import (
 	"example.com/kge/embed"
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/top"
 )
 
 // Neighbour is an entity, with the cosine between its vector and another's.
@@ -16,9 +17,9 @@ type Neighbour struct {
 	Cosine float32
 }
 
-// Neighbours returns up to top entities whose vectors point most nearly as an entity's does. It
+// Neighbours returns up to most entities whose vectors point most nearly as an entity's does. It
 // leaves out the entity, under any of its names. The embedding is that of the predictor's run.
-func (p *Predictor) Neighbours(e *embed.Embedding, entity graph.ID, top int) ([]Neighbour, error) {
+func (p *Predictor) Neighbours(e *embed.Embedding, entity graph.ID, most int) ([]Neighbour, error) {
 	table := slices.IndexFunc(e.Tables, func(t *embed.Table) bool { return t.Domain == embed.PerEntity })
 	if table < 0 || e.Entities != len(p.data.Entities) {
 		return nil, errors.New("the model has no vectors for these entities")
@@ -42,8 +43,8 @@ func (p *Predictor) Neighbours(e *embed.Embedding, entity graph.ID, top int) ([]
 		}
 	}
 	var nearest []Neighbour
-	for other := range bestFirst(cosines, -infinity) {
-		if len(nearest) >= top {
+	for other := range top.BestFirst(cosines, -infinity) {
+		if len(nearest) >= most {
 			break
 		} else if same := p.data.Same; same.Entity(other) == other && other != same.Entity(entity) {
 			nearest = append(nearest, Neighbour{other, cosines[other]})

@@ -6,12 +6,15 @@ package predict
 import (
 	"cmp"
 	"context"
+	"math"
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/rules"
 	"example.com/kge/run"
 )
+
+var infinity = float32(math.Inf(1))
 
 // Status says how a triple stands to the graph.
 type Status string

@@ -10,6 +10,7 @@ import (
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
+	"example.com/kge/internal/top"
 	"example.com/kge/run"
 )
 
@@ -52,7 +53,7 @@ func (p *Predictor) Entities(ctx context.Context, side graph.Side, anchor, relat
 		return Answers{}, err
 	}
 	return p.newJudge(p.known.around(side, anchor)).list(ctx, w, func(yield func(Prediction) bool) {
-		for answer := range bestFirst(scores, p.floor()) {
+		for answer := range top.BestFirst(scores, p.floor()) {
 			t := side.Triple(anchor, relation, answer)
 			if p.data.Same.Entity(answer) == answer && p.known.offers(t) && !yield(Prediction{Triple: t, Score: scores[answer]}) {
 				return
@@ -96,10 +97,7 @@ func (p *Predictor) findUsualScores(ctx context.Context) error {
 	if p.usual != nil {
 		return nil
 	}
-	lists := [][]graph.Triple{p.data.Train, p.data.SchemaFacts}
-	if p.data.Closure != nil {
-		lists = [][]graph.Triple{p.data.Closure}
-	}
+	lists := p.data.TrainedOn()
 	counts, credits := make([]int, len(p.data.Relations)), make([]int, len(p.data.Relations))
 	for _, list := range lists {
 		for _, t := range list {

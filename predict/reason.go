@@ -32,7 +32,7 @@ func (p *Predictor) reason(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, list := range [][]graph.Triple{d.Train, d.SchemaFacts, d.Valid, d.Test} {
+	for _, list := range d.Stated() {
 		g.Triples = slices.Grow(g.Triples, len(list))
 		for _, t := range list {
 			g.Triples = append(g.Triples, d.AsTerms(t))

@@ -28,6 +28,8 @@ type Data struct {
 	// out, between the representatives of Same. Without rules both are nil.
 	Closure []graph.Triple
 	Same    graph.Aliases
+	// Remembered lists the facts that earlier runs trained its vectors on, and this one does not.
+	Remembered []graph.Triple
 	// Names are those of the names file beside the data. [NewLabels] adds those of rdfs:label.
 	Names datasets.Names
 	// RuleSets are the rules that made Closure.
@@ -141,6 +143,9 @@ func (f *Folder) WriteData(d *Data) error {
 	if len(d.Names.Text) > 0 {
 		lists = append(lists, d.nameLists()...)
 	}
+	if len(d.Remembered) > 0 {
+		lists = append(lists, listOf("remembered", &d.Remembered))
+	}
 	note, err := json.Marshal(dataNote{d.Candidates, d.OwnRelations, d.Reasoned, d.RuleSets})
 	if err != nil {
 		return err
@@ -183,6 +188,9 @@ func (f *Folder) ReadData() (*Data, error) {
 	if file.Size("name_text") > 0 {
 		lists = append(lists, d.nameLists()...)
 	}
+	if file.Size("remembered") > 0 {
+		lists = append(lists, listOf("remembered", &d.Remembered))
+	}
 	if err := fill(file, lists); err != nil {
 		return nil, err
 	}
@@ -211,5 +219,5 @@ func (d *Data) consistent() bool {
 	return d.Names.Valid() && below(d.Entities, terms) && below(d.Relations, terms) && within(terms, terms, d.Background, d.Denied) &&
 		below(d.Same, entities) && (d.Same == nil || len(d.Same) == entities) &&
 		0 < d.Candidates && d.Candidates <= entities && 0 < d.OwnRelations && d.OwnRelations <= len(d.Relations) &&
-		within(entities, len(d.Relations), d.Train, d.Valid, d.Test, d.ValidFalse, d.TestFalse, d.SchemaFacts, d.Withheld, d.Entailed, d.Closure)
+		within(entities, len(d.Relations), d.Train, d.Valid, d.Test, d.ValidFalse, d.TestFalse, d.SchemaFacts, d.Withheld, d.Entailed, d.Closure, d.Remembered)
 }

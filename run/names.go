@@ -83,6 +83,19 @@ func (x *Lexicon) Name(row graph.ID) string {
 // Display returns the name of a row, or else its label.
 func (x *Lexicon) Display(row graph.ID) string { return cmp.Or(x.Name(row), x.Label(row)) }
 
+// Short is for a row inside a rule. It returns its name, or else the last part of its IRI. Relations
+// that would look alike keep their labels.
+func (x *Lexicon) Short(row graph.ID) string {
+	label, short := x.Label(row), x.Name(row)
+	if short == "" && rdf.IsIRI(label) {
+		short = lastPart(label)
+	}
+	if short == "" || x.noun == "relation" && len(x.withAlias(short)) > 1 {
+		return label
+	}
+	return short
+}
+
 // Row returns the row of a term of the run's dictionary, if it has one.
 func (x *Lexicon) Row(term graph.ID) (graph.ID, bool) {
 	if int(term) >= len(x.rows) {

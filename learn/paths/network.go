@@ -109,6 +109,10 @@ func (n *Network) Follow(entity graph.ID, step Step) []graph.ID {
 	return nil
 }
 
+// Holders returns the representatives from which a step leads anywhere, sorted.
+// The caller must not change them.
+func (n *Network) Holders(step Step) []graph.ID { return n.holders[step] }
+
 // fans returns the range of an entity's fans.
 func (n *Network) fans(entity graph.ID) (from, to uint32) {
 	return n.firstFan[entity], n.firstFan[entity+1]

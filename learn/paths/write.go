@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
+	"example.com/kge/internal/top"
 	"example.com/kge/rules/syntax"
 )
 
@@ -38,10 +40,10 @@ func (s *Set) Select(choice Selection) []Rule {
 		merit float32
 		place int32 // among the paths, and then the constants
 	}
-	var entries []entry
+	best := top.NewList(cmp.Or(max(choice.Most, 0), math.MaxInt), func(a, b entry) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.place, b.place)) })
 	consider := func(place int, c Counts, seen uint32) {
 		if seen = cmp.Or(seen, c.Support); c.Confidence() >= choice.MinConfidence && int64(seen) >= int64(choice.MinSupport) {
-			entries = append(entries, entry{float32(c.Confidence()) * float32(seen) / (float32(seen) + pathDoubt), int32(place)})
+			best.Offer(entry{float32(c.Confidence()) * float32(seen) / (float32(seen) + pathDoubt), int32(place)})
 		}
 	}
 	for i := range s.Paths {
@@ -50,10 +52,7 @@ func (s *Set) Select(choice Selection) []Rule {
 	for i := 0; i < len(s.Constants) && !choice.NoConstants; i++ {
 		consider(len(s.Paths)+i, s.Constants[i].Counts, 0)
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.merit, a.merit), cmp.Compare(a.place, b.place)) })
-	if choice.Most > 0 {
-		entries = entries[:min(len(entries), choice.Most)]
-	}
+	entries := best.Sorted()
 	rules := make([]Rule, len(entries))
 	for i, e := range entries {
 		if place := int(e.place); place < len(s.Paths) {

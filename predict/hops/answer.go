@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"example.com/kge/graph"
+	"example.com/kge/internal/top"
 )
 
 // DefaultBeam is the beam unless [Answerer.Beam] sets another.
@@ -72,8 +73,8 @@ type Step struct {
 	Score float32
 }
 
-// Answers returns every answer that follows from known facts, by id, and then the best of the others, up to top.
-func (a *Answerer) Answers(ctx context.Context, goal Goal, top int) ([]Answer, error) {
+// Answers returns every answer that follows from known facts, by id, and then the best of the others, up to most.
+func (a *Answerer) Answers(ctx context.Context, goal Goal, most int) ([]Answer, error) {
 	if err := a.check(goal); err != nil {
 		return nil, err
 	}
@@ -82,19 +83,21 @@ func (a *Answerer) Answers(ctx context.Context, goal Goal, top int) ([]Answer, e
 		return nil, err
 	}
 	var answers []Answer
-	knownIDs := highest(known, len(known))
+	knownIDs := top.Places(known, 0, len(known), nil)
 	for _, entity := range knownIDs {
 		answers = append(answers, a.explain(alternatives, entity, 1, true))
 	}
-	if a.Predictor.Model == nil || top <= 0 {
+	if a.Predictor.Model == nil || most <= 0 {
 		return answers, nil
 	}
 	alternatives, scores, err := (&search{Answerer: a, guesser: a.newGuesser()}).goal(ctx, goal)
 	if err != nil {
 		return nil, err
 	}
-	fill(scores, knownIDs, 0)
-	for _, entity := range highest(scores, top) {
+	for _, entity := range knownIDs {
+		scores[entity] = 0
+	}
+	for _, entity := range top.Places(scores, 0, most, nil) {
 		answers = append(answers, a.explain(alternatives, entity, scores[entity], false))
 	}
 	return answers, nil

@@ -8,6 +8,7 @@ import (
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/softmax"
 )
 
 // Calibrate sets the predictor's sharpness to that under which some true triples are likeliest, among
@@ -29,8 +30,8 @@ func (a *Answerer) Calibrate(ctx context.Context, heldOut []graph.Triple) error 
 	rows, targets := kernel.NewRows(len(questions), width), make([]float32, 0, len(questions))
 	err := a.newGuesser().eachRow(ctx, questions, func(i int, row kernel.Rows) {
 		q := questions[i]
-		if score := row.Data[q.Answer]; score > negativeInfinity() { // no sharpness makes the others any likelier
-			fill(row.Data, a.known[q.Side].Answers(q.Anchor, q.Relation), negativeInfinity())
+		if score := row.Data[q.Answer]; score > softmax.Nothing() { // no sharpness makes the others any likelier
+			softmax.LeaveOut(row, a.known[q.Side].Answers(q.Anchor, q.Relation)...)
 			row.Data[q.Answer] = score
 			copy(rows.Row(len(targets)), row.Data)
 			targets = append(targets, 0.9*score+0.1*finiteMean(row.Data))
@@ -44,7 +45,7 @@ func (a *Answerer) Calibrate(ctx context.Context, heldOut []graph.Triple) error 
 	scratch := kernel.NewRows(1, width)
 	p.Sharpness = minimize(func(sharpness float32) (loss float64) {
 		for i, target := range targets {
-			sum, highest := exponentiate(scratch, rows.Slice(i, i+1), sharpness)
+			sum, highest := softmax.Exponentiate(scratch, rows.Slice(i, i+1), sharpness)
 			loss += math.Log(float64(sum)) + float64(sharpness*(highest-target))
 		}
 		return loss
@@ -53,7 +54,7 @@ func (a *Answerer) Calibrate(ctx context.Context, heldOut []graph.Triple) error 
 }
 
 func finiteMean(scores []float32) float32 {
-	sum, count, lowest := 0.0, 0, negativeInfinity()
+	sum, count, lowest := 0.0, 0, softmax.Nothing()
 	for _, score := range scores {
 		if score > lowest {
 			sum, count = sum+float64(score), count+1

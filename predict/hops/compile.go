@@ -77,7 +77,7 @@ func Compile(bodies [][]syntax.Literal, answer string, names Vocabulary, prefixe
 			return nil, err
 		}
 		if !node.anchored() {
-			return nil, refuse("no chain of links leads to %s from a constant; name an entity to start from, outside any negation", answer)
+			return nil, refuse("no chain of links leads to %s from a constant; name an entity to start from, outside any negation, and in quotes if it starts with a capital", answer)
 		}
 		goal = append(goal, node)
 	}

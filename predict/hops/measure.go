@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"example.com/kge/eval"
+	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/softmax"
 	"example.com/kge/internal/team"
 )
 
@@ -79,16 +81,15 @@ func (a *Answerer) measure(ctx context.Context, q Query, exact, guessed *search)
 	}
 	seconds := time.Since(started).Seconds()
 
-	rivals := exact.zeros()[:a.Predictor.Candidates]
-	copy(rivals, scores)
-	fill(rivals, q.Easy, -1)
-	fill(rivals, q.Hard, -1)
-	fill(rivals, a.aliases, -1)
+	rivals := softmax.Row(&guessed.guesser.row, scores[:a.Predictor.Candidates])
+	for _, others := range [][]graph.ID{q.Easy, q.Hard, a.aliases} {
+		softmax.LeaveOut(rivals, others...)
+	}
 	standings := make([]eval.TripleRanks, len(q.Hard))
 	var tied []uint32
 	for i, answer := range q.Hard {
 		var above int
-		tied, above = kernel.Band(tied[:0], rivals, scores[answer], scores[answer])
+		tied, above = kernel.Band(tied[:0], rivals.Row(0), scores[answer], scores[answer])
 		standings[i][0].Filtered = eval.Standing{Above: int32(above), Tied: int32(len(tied))}
 	}
 	return Result{1, eval.Summarize(standings, eval.MeanTies).Tail.Filtered, seconds}, nil

@@ -7,6 +7,7 @@ import (
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/softmax"
 )
 
 // Predictor is a model, with the ids that it knows. Any others take part in known links only.
@@ -22,59 +23,23 @@ type Predictor struct {
 // guesser scores the links that are not known, for one goroutine.
 type guesser struct {
 	*Answerer
-	rows        *eval.Rows
-	scores, row kernel.Buffer
+	rows *eval.Rows
+	row  kernel.Buffer
 }
 
 func (a *Answerer) newGuesser() *guesser {
 	return &guesser{Answerer: a, rows: eval.NewRows(a.Predictor.Model, a.Predictor.Candidates)}
 }
 
-// eachRow calls visit with the model's scores for each question. The row is padded to whole lanes
-// with -Inf, which also stands for the aliases, and is visit's to change.
+// eachRow calls visit with the model's scores for each question, as a [softmax.Row] without the
+// aliases. It is visit's to change.
 func (g *guesser) eachRow(ctx context.Context, questions []eval.Query, visit func(question int, row kernel.Rows)) error {
-	const mostRows, mostFloats = 96, 1 << 23
-	width := g.Predictor.Candidates
-	atOnce, row := min(max(mostFloats/width, 1), mostRows), g.row.Rows(1, kernel.Pad(width))
-	for first := 0; first < len(questions); first += atOnce {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		part := questions[first:min(first+atOnce, len(questions))]
-		scores := g.scores.Rows(len(part), width)
-		if err := g.rows.Score(part, scores.Data); err != nil {
-			return err
-		}
-		for i := range part {
-			for at := copy(row.Data, scores.Row(i)); at < row.Width; at++ {
-				row.Data[at] = negativeInfinity()
-			}
-			fill(row.Data[:width], g.aliases, negativeInfinity())
-			visit(first+i, row)
-		}
-	}
-	return nil
-}
-
-func negativeInfinity() float32 { return float32(math.Inf(-1)) }
-
-// fill sets the places of a row that some sorted ids name, as far as it reaches.
-func fill(row []float32, ids []graph.ID, value float32) {
-	for _, id := range ids {
-		if int(id) >= len(row) {
-			break
-		}
-		row[id] = value
-	}
-}
-
-// exponentiate sets dst to exp(sharpness × (score - highest)) for one row, and returns their sum and the highest score.
-func exponentiate(dst, row kernel.Rows, sharpness float32) (sum, highest float32) {
-	var parameters, sums [2]float32
-	kernel.Max(parameters[:], row)
-	parameters[1] = sharpness
-	kernel.Exp(sums[:], dst, row, parameters[:])
-	return sums[0], parameters[0]
+	return g.rows.Each(questions, func(i int, scores []float32) error {
+		row := softmax.Row(&g.row, scores)
+		softmax.LeaveOut(row, g.aliases...)
+		visit(i, row)
+		return ctx.Err()
+	})
 }
 
 // toOdds turns a row of scores into the odds of the links, to be multiplied by the result. A softmax
@@ -92,11 +57,11 @@ func (g *guesser) toOdds(q eval.Query, row kernel.Rows) (factor float32) {
 			row.Data[entity] += handicap
 		}
 	}
-	fill(row.Data, known, negativeInfinity())
+	softmax.LeaveOut(row, known...)
 	if !relation.reflexive {
-		fill(row.Data, []graph.ID{q.Anchor}, negativeInfinity())
+		softmax.LeaveOut(row, q.Anchor)
 	}
-	sum, _ := exponentiate(row, row, g.Predictor.Sharpness)
+	sum, _ := softmax.Exponentiate(row, row, g.Predictor.Sharpness)
 	if !(sum > 0) {
 		return 0
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/internal/kernel"
+	"example.com/kge/internal/top"
 )
 
 // search scores a tree from its leaves to its root. Without a guesser it follows known links only,
@@ -123,7 +123,7 @@ func (s *search) follow(ctx context.Context, link Link) (f followed, err error) 
 		return f, nil
 	}
 	var questions []eval.Query
-	for _, source := range highest(promise[:s.Predictor.Entities], cmp.Or(s.Beam, DefaultBeam)) {
+	for _, source := range top.Places(promise[:s.Predictor.Entities], 0, cmp.Or(s.Beam, DefaultBeam), nil) {
 		questions = append(questions, eval.Query{Anchor: source, Relation: link.Relation, Side: link.Side})
 	}
 	f.via = make([]graph.ID, s.Predictor.Candidates)
@@ -139,24 +139,4 @@ func (s *search) follow(ctx context.Context, link Link) (f followed, err error) 
 			}
 		}
 	})
-}
-
-// highest returns up to count entities with a score above 0, the best first, and among equals the lowest id.
-func highest(scores []float32, count int) []graph.ID {
-	var kept []graph.ID
-	trim := func() {
-		slices.SortFunc(kept, func(a, b graph.ID) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), cmp.Compare(a, b)) })
-		kept = kept[:min(count, len(kept))]
-	}
-	var bar float32
-	for entity, score := range scores {
-		if score > bar && count > 0 {
-			if kept = append(kept, graph.ID(entity)); len(kept)/2 >= count {
-				trim()
-				bar = scores[kept[count-1]]
-			}
-		}
-	}
-	trim()
-	return kept
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/alecthomas/kong"
-	"github.com/schollz/progressbar/v3"
 
 	"example.com/kge/graph"
 	"example.com/kge/pipeline"
@@ -46,16 +45,14 @@ func (c *hopsCommand) Run(ctx context.Context, out *console) error {
 	if c.List {
 		return listQueries(ctx, trained, protocol, out)
 	}
-	protocol.Progress = func(done, total int) {
-		if done == 0 {
-			out.startBar(int64(total), progressbar.OptionSetDescription("shapes"), progressbar.OptionShowCount())
-		}
-		_ = out.bar.Set(done) // a bar that cannot be drawn harms no result
-	}
+	protocol.Progress = out.progress("shapes")
 	report, err := trained.EvaluateHops(ctx, protocol)
 	out.endBar()
 	if err != nil {
 		return err
+	}
+	if report.FittedOn {
+		out.notef("the blend's weights were chosen on this split, so these figures are not held out")
 	}
 	if out.JSON {
 		return out.printJSON(map[pipeline.Split]*pipeline.HopsReport{c.Split: report})

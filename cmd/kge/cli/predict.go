@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/alecthomas/kong"
-	"github.com/schollz/progressbar/v3"
 
 	"example.com/kge/datasets"
 	"example.com/kge/graph"
@@ -121,12 +120,7 @@ func (c *predictCommand) Run(ctx context.Context, out *console) (err error) {
 
 func (c *predictCommand) options(trained *pipeline.Run, out *console) (o predict.Options, err error) {
 	o = predict.Options{Schema: c.Schema, MaxFacts: c.MaxFacts, Threads: out.Threads, Note: func(note string) { out.notef("%s", note) }}
-	o.Progress = func(done, total int) {
-		if out.bar == nil {
-			out.startBar(int64(total), progressbar.OptionSetDescription("searching"))
-		}
-		_ = out.bar.Set(done) // a bar that cannot be drawn harms no result
-	}
+	o.Progress = out.progress("searching")
 	switch {
 	case c.NoReasoning || c.Near != "":
 		o.Schema = nil

@@ -81,7 +81,7 @@ func (l *predictionList) entry(i int) predictionEntry {
 	if len(reasons) == 0 && l.parts[0] == l.parts[2] { // the score is that of both sides
 		reasons = l.Reasons(graph.HeadSide, x.Triple, l.reasons)
 	}
-	entity, relation := l.Labels.Entities.Display, l.Labels.Relations.Display
+	entity, relation := l.Labels.Entities.Short, l.Labels.Relations.Short
 	for _, reason := range reasons {
 		r, facts := reasonEntry{Rule: reason.Rule.Text(entity, relation), Confidence: reason.Confidence, Support: reason.Support}, []string{}
 		for _, t := range reason.Path {

@@ -77,6 +77,12 @@ func (b *trainingBars) phase(name string, done, total int) {
 	_ = b.bar.Set(done)
 }
 
+// progress returns a callback that draws a bar for work of one phase.
+func (c *console) progress(name string) func(done, total int) {
+	bars := &trainingBars{console: c}
+	return func(done, total int) { bars.phase(name, done, total) }
+}
+
 // shortNumber writes 1234567 as 1.2M.
 func shortNumber(x float64) string {
 	switch {

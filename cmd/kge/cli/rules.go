@@ -14,6 +14,7 @@ import (
 	"example.com/kge/internal/atomicfile"
 	"example.com/kge/learn/paths"
 	"example.com/kge/pipeline"
+	"example.com/kge/run"
 )
 
 func init() {
@@ -92,7 +93,7 @@ func (c *rulesCommand) Run(out *console) error {
 			return out.printJSON(rulesJSON(r, rules))
 		}
 		out.printRules(r, rules)
-		out.notef("%d of %d rules; --top shows more, and --format all", len(rules), r.Mined.Rules.Len())
+		out.notef("%d of %d rules; --top shows more, and --format tsv writes them all", len(rules), r.Mined.Rules.Len())
 		return nil
 	}
 
@@ -139,10 +140,11 @@ func rulesJSON(r *pipeline.Run, rules []paths.Rule) any {
 // printRules puts the rules last, because a few long ones would push the numbers off the screen.
 func (c *console) printRules(r *pipeline.Run, rules []paths.Rule) {
 	rows, texts := [][]string{{"support", "confidence", "PCA tails", "PCA heads"}}, []string{"rule"}
+	labels := run.NewLabels(r.Data)
 	for _, rule := range rules {
 		support := map[bool]string{true: "~"}[rule.Sampled] + strconv.Itoa(int(rule.Support))
 		rows = append(rows, []string{support, fraction(rule.Confidence()), fraction(rule.PCA(graph.TailSide)), fraction(rule.PCA(graph.HeadSide))})
-		texts = append(texts, rule.Text(r.Data.Entity, r.Data.Relation))
+		texts = append(texts, withoutControls(rule.Text(labels.Entities.Short, labels.Relations.Short)))
 	}
 	for i, line := range alignTable(0, rows) {
 		c.printf("%s  %s\n", line, texts[i])
