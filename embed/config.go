@@ -12,7 +12,7 @@ import (
 type Config struct {
 	Dim            int     `toml:"dim" group:"Model" placeholder:"N" help:"Numbers in an entity's vector; complex ones for complex and rotate."`
 	RelationDim    int     `toml:"relation-dim,omitempty" group:"Model" placeholder:"N" help:"Numbers in a relation's vector, for transr (default: as --dim)."`
-	Norm           Norm    `toml:"norm,omitempty" group:"Model" placeholder:"l1|l2|l2-squared" help:"Distance of transe, transh and transr."`
+	Norm           Norm    `toml:"norm,omitempty" group:"Model" placeholder:"l1|l2|l2-squared" help:"Distance of transe, transh, transr and rotate."`
 	Reciprocal     bool    `toml:"reciprocal" group:"Model" negatable:"" help:"Give each relation an inverse with parameters of its own, which answers the queries for heads."`
 	Unconstrained  bool    `toml:"unconstrained" group:"Model" negatable:"" help:"Do not hold vectors to unit length."`
 	BoundRelations bool    `toml:"bound-relations" group:"Model" negatable:"" help:"Hold translations to unit length at most, as the paper on transr does."`
@@ -36,6 +36,7 @@ type Config struct {
 
 	Negatives    int          `toml:"negatives,omitempty" group:"Negatives" placeholder:"N" help:"Corruptions of each triple."`
 	NegativeMode NegativeMode `toml:"negative-mode" group:"Negatives" placeholder:"own|shared|weighted|all" help:"Draw negatives for each triple, share them within a batch, share them and weigh them to stand for all entities, or score all entities."`
+	LoopWeight   float64      `toml:"loop-weight,omitempty" group:"Negatives" placeholder:"X" help:"Also corrupt each triple into a link from one of its ends to itself, which counts as so many negatives (default: 1 for weighted negatives, and none for shared ones)."`
 	Sampling     Sampling     `toml:"sampling" group:"Negatives" placeholder:"unif|bern" help:"Corrupt either end equally often, or more often the end with fewer true answers."`
 }
 
@@ -115,6 +116,7 @@ func (c Config) validate() error {
 		notNegative("crowd-limit", c.CrowdLimit),
 		notNegative("temperature", c.Temperature),
 		notNegative("relation-weight", c.RelationWeight),
+		notNegative("loop-weight", c.LoopWeight),
 		notNegative("l2", c.L2),
 		notNegative("n3", c.N3),
 		notNegative("penalty", c.Penalty),
@@ -134,6 +136,8 @@ func (c Config) validateCombination() error {
 		return Refuse("the margin loss has no temperature; leave it out, or choose another loss")
 	case c.NegativeMode == WeightedNegatives && (c.Loss != CrossEntropy || c.Negatives == 1):
 		return Refuse("weighted negatives estimate a softmax; choose the cross-entropy loss, and 2 negatives or more")
+	case c.LoopWeight != 0 && (c.NegativeMode == OwnNegatives || c.Negatives < 2 || c.Loss == MarginLoss):
+		return Refuse("loop-weight needs 2 or more shared or weighted negatives, and a loss with a softmax; leave it out, or choose those")
 	case c.Loss == SelfAdversarial && c.Negatives == 1:
 		return Refuse("the self-adversarial loss weighs negatives against each other; choose 2 negatives or more")
 	case c.NegativeMode == AllEntities && c.Negatives != 0:
@@ -150,7 +154,7 @@ func (c Config) validateCombination() error {
 	return nil
 }
 
-// sharpness is what the cross-entropy loss multiplies scores by.
+// sharpness is what a softmax multiplies scores by.
 func (c Config) sharpness() float64 { return cmp.Or(c.Temperature, 1) }
 
 func oneOf[Word ~string](key string, value Word, choices ...Word) error {

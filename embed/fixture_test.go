@@ -30,6 +30,7 @@ func variants() []variant {
 	// RotatE's gradient for heads differs from the paper's along the radius, which its constraint
 	// removes only to the first order.
 	all := []variant{{model: distmult.Model{}, tolerance: 1e-3}, {model: complex.Model{}, tolerance: 1e-3}, {model: rotate.Model{}, tolerance: 3e-2}}
+	all = append(all, variant{rotate.Model{}, embed.Config{Norm: embed.L2}, 3e-2})
 	for _, norm := range []embed.Norm{embed.L1, embed.L2, embed.SquaredL2} {
 		all = append(all,
 			variant{transe.Model{}, embed.Config{Norm: norm}, 1e-3},

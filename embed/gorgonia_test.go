@@ -66,6 +66,9 @@ var expressions = map[string]func(triples) *G.Node{
 		re, im := headTimesRelation(t)
 		tailRe, tailIm := parts(t.Tail("entities"))
 		squares := add(G.Must(G.Square(sub(re, tailRe))), G.Must(G.Square(sub(im, tailIm))))
+		if t.Config.Norm == embed.L2 {
+			return G.Must(G.Neg(G.Must(G.Sqrt(G.Must(G.Sum(squares, 1))))))
+		}
 		return G.Must(G.Neg(G.Must(G.Sum(G.Must(G.Sqrt(squares)), 1))))
 	},
 }

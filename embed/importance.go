@@ -10,8 +10,7 @@ import (
 // importance makes a softmax over a few shared negatives an estimate of that over all entities.
 //
 // Half of the negatives are drawn evenly and half by degree, since hubs take most of a softmax, and
-// each is weighted by the entities that it stands for. A query's own anchor is often its strongest
-// rival and would hardly ever be drawn, so it is scored apart, and takes the last negative's column.
+// each is weighted by the entities that it stands for. The last negative's column is left to [loops].
 type importance struct {
 	triples []graph.Triple
 	degrees []uint32
@@ -57,40 +56,4 @@ func (s *sampler) weigh(scores Matrix) {
 			}
 		}
 	}
-}
-
-// loops scores the triples that lead from each anchor of a sampler's block back to itself.
-type loops struct {
-	scorer Scorer
-	block  Block
-	scores Scores
-}
-
-// score puts each loop's score in the last column of the block's negatives.
-func (l *loops) score(s *sampler, scores *Scores) error {
-	l.block = s.Block
-	l.block.Negatives, l.block.Shared = s.Anchors, false
-	l.scores.Fit(&l.block)
-	if err := l.scorer.Score(&l.block, &l.scores); err != nil {
-		return err
-	}
-	for i, score := range l.scores.Negatives.Data {
-		anchor := s.Anchors[i]
-		if anchor == s.Answers[i] || s.facts.holds(graph.Triple{Head: anchor, Relation: s.triples[i].Relation, Tail: anchor}) {
-			score = never()
-		}
-		scores.Negatives.Row(i)[len(s.Block.Negatives)-1] = score
-	}
-	return nil
-}
-
-// backward takes that column's slopes out of the block's. It takes half of each answer's too, since
-// a scorer may skip a query whose answer has no slope.
-func (l *loops) backward(s *sampler, slopes *Scores, gradients *Gradients) error {
-	for i := range slopes.Answers {
-		slope := &slopes.Negatives.Row(i)[len(s.Block.Negatives)-1]
-		slopes.Answers[i] /= 2
-		l.scores.Answers[i], l.scores.Negatives.Data[i], *slope = slopes.Answers[i], *slope, 0
-	}
-	return l.scorer.Backward(&l.block, &l.scores, gradients)
 }

@@ -93,12 +93,19 @@ func (w *twin) examples() (all []example) {
 	}
 	for _, b := range w.blocks {
 		if w.NegativeMode == embed.WeightedNegatives {
-			all = append(all, weightedExamples(b)...)
+			all = append(all, weightedExamples(b, cmp.Or(w.LoopWeight, 1))...)
 			continue
 		}
+		if w.LoopWeight > 0 && !b.Shared {
+			continue // the anchors again
+		}
 		for i, side := range b.Sides {
+			negatives := slices.Clone(b.NegativesOf(i))
+			if w.LoopWeight > 0 { // only 1 is tested here
+				negatives[len(negatives)-1] = b.Anchors[i]
+			}
 			x, sum := example{truth: side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i])}, 0.0
-			for _, negative := range b.NegativesOf(i) {
+			for _, negative := range negatives {
 				if t := side.Triple(b.Anchors[i], b.Relations[i], negative); !isFact(t) {
 					weight := math.Exp(w.Temperature * w.score(t))
 					x.corruptions, x.weights, sum = append(x.corruptions, t), append(x.weights, weight), sum+weight
@@ -120,13 +127,13 @@ func (w *twin) examples() (all []example) {
 }
 
 // weightedExamples weighs each negative by the inverse of how often it is expected among the draws.
-func weightedExamples(b embed.Block) (all []example) {
+func weightedExamples(b embed.Block, loopWeight float64) (all []example) {
 	if !b.Shared {
 		return nil // the anchors again
 	}
 	drawn := b.Negatives[:len(b.Negatives)-1]
 	for i, side := range b.Sides {
-		x := example{truth: side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i]), weights: []float64{1}}
+		x := example{truth: side.Triple(b.Anchors[i], b.Relations[i], b.Answers[i]), weights: []float64{loopWeight}}
 		x.corruptions = []graph.Triple{side.Triple(b.Anchors[i], b.Relations[i], b.Anchors[i])}
 		for _, negative := range drawn {
 			if negative == b.Anchors[i] || negative == b.Answers[i] {
@@ -294,11 +301,14 @@ func TestStepsAgreeWithPlainTwin(t *testing.T) {
 	}
 	for i, model := range []embed.Model{cx.Model{}, distmult.Model{}, transe.Model{}, cx.Model{}, transe.Model{}, transe.Model{}} {
 		c := embed.Config{Loss: embed.CrossEntropy, Optimizer: embed.SGD, NegativeMode: embed.WeightedNegatives, Negatives: 16 + i, Reciprocal: i < 3}
-		if c.Temperature, c.RelationWeight = float64(i%3), 0.7; model == (transe.Model{}) {
+		if c.Temperature, c.RelationWeight, c.LoopWeight = float64(i%3), 0.7, float64(i); model == (transe.Model{}) {
 			c.Norm = []embed.Norm{embed.L2, embed.SquaredL2}[i%2]
 		}
 		all = append(all, combination{model, c})
 	}
+	all = append(all, combination{transe.Model{}, embed.Config{
+		Loss: embed.SelfAdversarial, Optimizer: embed.SGD, Norm: embed.L1, NegativeMode: embed.SharedNegatives, Negatives: 18, LoopWeight: 1,
+	}})
 	for i, c := range all {
 		c.Dim, c.LR, c.BatchSize, c.Epochs = 4, 0.01, 18, 1
 		c.Schedule = []embed.Schedule{embed.Constant, embed.Linear, embed.Cosine}[i%3]

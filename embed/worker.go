@@ -12,7 +12,7 @@ type worker struct {
 	sampler        sampler
 	objective      objective
 	scores         Scores
-	loops          *loops // nil unless negatives are weighted
+	loops          *loops // may be nil
 	relationScores Scores
 	gradients      *Gradients
 	step           int // the one that gradients belongs to
@@ -28,17 +28,14 @@ type outcome struct {
 }
 
 func newWorker(e *Embedding, c *corruption) *worker {
-	w := &worker{
+	return &worker{
 		embedding: e,
 		scorer:    e.Model.NewScorer(e),
 		sampler:   sampler{corruption: c},
 		objective: objective{loss: c.Loss, margin: float32(c.Margin), temperature: float32(c.sharpness())},
+		loops:     newLoops(e),
 		gradients: newGradients(e),
 	}
-	if c.importance != nil {
-		w.loops = &loops{scorer: e.Model.NewScorer(e)}
-	}
-	return w
 }
 
 // differentiate logs the gradients of the sampler's triples and returns their loss.
@@ -50,8 +47,10 @@ func (w *worker) differentiate(random stream) (float64, error) {
 		return 0, err
 	}
 	w.sampler.hideUnusable(&w.scores)
-	if w.loops != nil {
+	if w.sampler.importance != nil {
 		w.sampler.weigh(w.scores.Negatives)
+	}
+	if w.loops != nil {
 		if err := w.loops.score(&w.sampler, &w.scores); err != nil {
 			return 0, err
 		}

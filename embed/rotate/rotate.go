@@ -3,7 +3,9 @@
 //
 //	d(h, r, t) = Σ |h × r − t|, with each |r| = 1
 //
-// A relation is stored as complex numbers, which are scaled back to the unit circle after each step.
+// The L2 norm takes the Euclidean length of h × r − t instead, between entities of at most unit
+// length, which makes scoring a matrix product. A relation is stored as complex numbers, which are
+// scaled back to the unit circle after each step.
 package rotate
 
 import (
@@ -23,15 +25,25 @@ func (Model) Name() string { return "rotate" }
 
 // Tables implements [embed.Model].
 func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
+	entities := embed.TableSpec{Name: "entities", Domain: embed.PerEntity, Width: 2 * c.Dim, Complex: true}
+	if euclidean(c) {
+		entities.Limit = embed.AtMostUnitLength
+	}
 	return []embed.TableSpec{
-		{Name: "entities", Domain: embed.PerEntity, Width: 2 * c.Dim, Complex: true},
+		entities,
 		{Name: "relations", Domain: embed.PerRelation, Width: 2 * c.Dim, Complex: true, Direction: true},
-	}, factored.Takes{}.Check(m.Name(), c)
+	}, factored.Takes{Norm: c.Norm != ""}.Check(m.Name(), c)
 }
+
+func euclidean(c embed.Config) bool { return c.Norm == embed.L2 || c.Norm == embed.SquaredL2 }
 
 // NewScorer implements [embed.Model]. A turn keeps distances, so heads are compared with t × conj(r).
 func (Model) NewScorer(e *embed.Embedding) embed.Scorer {
-	return factored.NewScorer(e, factored.Parts{Query: &factored.ComplexProduct{}, Metric: factored.Metric{Metric: kernel.Modulus}})
+	metric := factored.Metric{Metric: kernel.Modulus}
+	if euclidean(e.Config) {
+		metric = factored.Distance(e.Config.Norm)
+	}
+	return factored.NewScorer(e, factored.Parts{Query: &factored.ComplexProduct{}, Metric: metric})
 }
 
 // Constrain implements [embed.Constrainer].
@@ -42,11 +54,14 @@ func (Model) Constrain(e *embed.Embedding, relations []graph.ID) {
 // Suggest implements [embed.Suggester].
 func (Model) Suggest(c *embed.Config, size embed.GraphSize) {
 	factored.SuggestSharing(c, 128, size)
-	if c.Negatives != 1 {
+	if c.Negatives != 1 && c.NegativeMode != embed.WeightedNegatives {
 		c.Loss = cmp.Or(c.Loss, embed.SelfAdversarial)
 	}
 	if c.Loss == embed.SelfAdversarial {
 		c.Margin = cmp.Or(c.Margin, 4.5)
+	}
+	if euclidean(*c) {
+		factored.SuggestTranslation(c)
 	}
 	c.Optimizer = cmp.Or(c.Optimizer, embed.Adagrad)
 	c.Dim = cmp.Or(c.Dim, 100)

@@ -19,7 +19,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 	return []embed.TableSpec{
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.UnitLength},
 		factored.Translations(c, c.Dim),
-	}, factored.Takes{Norm: true, RelationWeight: true}.Check(m.Name(), c)
+	}, factored.Takes{Norm: true, Translations: true, RelationWeight: true}.Check(m.Name(), c)
 }
 
 // NewScorer implements [embed.Model].

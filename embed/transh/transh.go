@@ -27,7 +27,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.AtMostUnitLength},
 		factored.Translations(c, c.Dim),
 		{Name: "normals", Domain: embed.PerRelation, Width: c.Dim, Direction: true},
-	}, factored.Takes{Norm: true}.Check(m.Name(), c)
+	}, factored.Takes{Norm: true, Translations: true}.Check(m.Name(), c)
 }
 
 // NewScorer implements [embed.Model].

@@ -33,7 +33,7 @@ func (m Model) Tables(c embed.Config) ([]embed.TableSpec, error) {
 		{Name: "entities", Domain: embed.PerEntity, Width: c.Dim, Limit: embed.AtMostUnitLength},
 		factored.Translations(c, relationDim),
 		{Name: "projections", Domain: embed.PerRelation, Height: c.Dim, Width: relationDim},
-	}, factored.Takes{Norm: true, RelationDim: true, Penalty: true}.Check(m.Name(), c)
+	}, factored.Takes{Norm: true, Translations: true, RelationDim: true, Penalty: true}.Check(m.Name(), c)
 }
 
 // NewScorer implements [embed.Model].

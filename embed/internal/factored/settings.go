@@ -3,7 +3,7 @@ package factored
 import "example.com/kge/embed"
 
 // Takes lists the settings that only some models have.
-type Takes struct{ Norm, RelationDim, Penalty, RelationWeight bool }
+type Takes struct{ Norm, Translations, RelationDim, Penalty, RelationWeight bool }
 
 // Check refuses a setting that the model would ignore.
 func (t Takes) Check(model string, c embed.Config) error {
@@ -12,7 +12,7 @@ func (t Takes) Check(model string, c embed.Config) error {
 		return embed.Refuse("%s needs a norm; choose l1 or l2", model)
 	case !t.Norm && c.Norm != "":
 		return embed.Refuse("the score of %s has no norm to choose; leave norm out", model)
-	case !t.Norm && c.BoundRelations:
+	case !t.Translations && c.BoundRelations:
 		return embed.Refuse("the relations of %s are no translations; leave bound-relations out", model)
 	case !t.RelationDim && c.RelationDim != 0 && c.RelationDim != c.Dim:
 		return embed.Refuse("%s keeps entities and relations in one space; leave relation-dim out, or choose transr", model)
