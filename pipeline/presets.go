@@ -67,13 +67,14 @@ func findPreset(asked Settings, g graphTraits) (choice Choice, note string, err 
 		return nil, "", embed.Refuse("preset %s has no settings for %s; choose one of %q, or leave the preset out", asked.Preset, asked.Model, covered)
 	}
 	note = fmt.Sprintf("preset %s has no settings for this graph; took those for %s, which is nearest in triples per entity", asked.Preset, nearest.name)
-	if choice, err = ParseConfig("preset "+asked.Preset, text); err != nil || !p.adapts {
-		return choice, note, err
+	unscaled, err := ParseConfig("preset "+asked.Preset, text)
+	if err != nil || !p.adapts {
+		return unscaled, note, err
 	}
-	scaled := Settings{}.with([]Choice{choice})
+	scaled := Settings{}.with([]Choice{unscaled})
 	scaled.scale(float64(nearest.triples), g.GraphSize)
 	return func(s *Settings) {
-		choice(s)
+		unscaled(s)
 		scaled.Choose(scaledKeys...)(s)
 	}, note + ", and scaled them to its size", nil
 }
