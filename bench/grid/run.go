@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"example.com/kge/bench/internal/pool"
 	"example.com/kge/bench/internal/workdir"
 	"example.com/kge/pipeline"
 	"example.com/kge/run"
@@ -18,7 +19,7 @@ import (
 type Options struct {
 	// Threads is 0 for all cores.
 	Threads int
-	// Jobs is how many runs share the threads, or 0 for one run a thread.
+	// Jobs is how many runs share the threads, or 0 for one run a thread. Fewer do if memory is short.
 	Jobs int
 	// MaxFacts and CheckpointEvery are as in [pipeline.Job].
 	MaxFacts        int
@@ -49,28 +50,45 @@ func (f *Folder) Run(ctx context.Context, o Options) error {
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
-	var (
-		idle    = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-		jobs    = min(cmp.Or(o.Jobs, idle), idle)
-		freed   = make(chan int)
-		running = 0
-	)
-	for running > 0 || len(missing) > 0 && ctx.Err() == nil {
-		if running == jobs || len(missing) == 0 || ctx.Err() != nil {
-			idle, running = idle+<-freed, running-1
-			continue
-		}
-		r, own := missing[0], o
-		own.Threads = idle / min(jobs-running, len(missing))
-		missing, idle, running = missing[1:], idle-own.Threads, running+1
-		go func() {
-			if _, err := f.RunOne(ctx, r, own); err != nil {
-				abort(err)
+	machine, freed := pool.New(o.Threads, o.Jobs), make(chan pool.Share)
+	for {
+		for len(missing) > 0 && !machine.Full() && ctx.Err() == nil {
+			r, own := missing[0], o
+			job := f.job(r, o)
+			job.Choices, _ = r.choices() // the run reports a mistake
+			share, ok := machine.Take(ctx, job, len(missing))
+			if !ok {
+				break
 			}
-			freed <- own.Threads
-		}()
+			missing, own.Threads = missing[1:], share.Threads
+			go func() {
+				if _, err := f.RunOne(ctx, r, own); err != nil {
+					abort(err)
+				}
+				freed <- share
+			}()
+		}
+		if machine.Running == 0 {
+			return context.Cause(ctx)
+		}
+		machine.Return(<-freed)
 	}
-	return context.Cause(ctx)
+}
+
+func (r Run) choices() ([]pipeline.Choice, error) {
+	choice, err := pipeline.ParseConfig(r.Name, []byte(r.Config))
+	if err != nil {
+		return nil, err
+	}
+	return []pipeline.Choice{choice}, nil
+}
+
+// job lacks the run's choices.
+func (f *Folder) job(r Run, o Options) pipeline.Job {
+	return pipeline.Job{
+		Out: f.RunDir(r), Resume: true, Split: f.Split, Cache: &f.cache,
+		CheckpointEvery: o.CheckpointEvery, MaxFacts: o.MaxFacts, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)),
+	}
 }
 
 // heartbeat is how often a run's record is renewed, and so the most time that a kill leaves uncounted.
@@ -83,10 +101,7 @@ func (f *Folder) RunOne(ctx context.Context, r Run, o Options) (Record, error) {
 	if err != nil || earlier.State == Done || r.Unusable != "" {
 		return earlier, err
 	}
-	job := pipeline.Job{
-		Out: f.RunDir(r), Resume: true, Split: f.Split, Cache: &f.cache,
-		CheckpointEvery: o.CheckpointEvery, MaxFacts: o.MaxFacts, Threads: cmp.Or(o.Threads, runtime.GOMAXPROCS(0)),
-	}
+	job := f.job(r, o)
 	if workdir.LastSaved(job.Out).IsZero() {
 		earlier.Seconds = 0 // nothing of that time is left
 	}
@@ -128,11 +143,9 @@ func (f *Folder) train(ctx context.Context, r Run, job pipeline.Job, record *Rec
 	}()
 	// The name of a begun run vouches for its settings, though its files may have moved since.
 	if folder := (run.Folder{Dir: job.Out}); !folder.Has(run.ManifestFile) {
-		choice, err := pipeline.ParseConfig(r.Name, []byte(r.Config))
-		if err != nil {
+		if job.Choices, err = r.choices(); err != nil {
 			return err
 		}
-		job.Choices = []pipeline.Choice{choice}
 	}
 	outcome, err := pipeline.Train(ctx, job)
 	if err != nil {

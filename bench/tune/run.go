@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
+	"example.com/kge/bench/internal/pool"
 	"example.com/kge/bench/internal/workdir"
 )
 
@@ -24,7 +24,7 @@ type Options struct {
 
 	// Threads is 0 for all cores.
 	Threads int
-	// Jobs is how many trials share the threads, or 0 for one trial a thread.
+	// Jobs is how many trials share the threads, or 0 for one trial a thread. Fewer do if memory is short.
 	Jobs int
 	// MaxFacts and CheckpointEvery are as in [pipeline.Job].
 	MaxFacts        int
@@ -90,27 +90,27 @@ func (s *search) save() error {
 	return cmp.Or(s.writePlan(), s.keepBest(trials))
 }
 
-// next returns the number of an unfinished trial that is not taken, which it adds if need be. It
-// returns 0 when the trials or the settings are used up.
-func (s *search) next(taken map[int]bool) (int, error) {
+// next returns an unfinished trial whose number is not taken, which it adds if need be. Its number
+// is 0 when the trials or the settings are used up.
+func (s *search) next(taken func(number int) bool) (Trial, error) {
 	trials, err := s.Folder.Trials()
 	if err != nil {
-		return 0, err
+		return Trial{}, err
 	}
 	limit := cmp.Or(s.Options.Trials, len(trials)+1)
 	for _, t := range trials[:min(limit, len(trials))] {
-		if !t.State.over() && !taken[t.Number] {
-			return t.Number, nil
+		if !t.State.over() && !taken(t.Number) {
+			return t, nil
 		}
 	}
 	if len(trials) >= limit {
-		return 0, nil
+		return Trial{}, nil
 	}
 	t, ok, err := propose(s.Families, trials, s.Jobs/len(s.Families))
 	if !ok {
-		return 0, err
+		return Trial{}, err
 	}
-	return t.Number, workdir.WriteJSON(s.trialPath(t.Number), t)
+	return t, workdir.WriteJSON(s.trialPath(t.Number), t)
 }
 
 func (s *search) ended(t Trial) {
@@ -121,35 +121,41 @@ func (s *search) ended(t Trial) {
 
 // Run makes trials until the budget is spent. Those that it cuts short go on in a later call.
 func (f *Folder) Run(ctx context.Context, o Options) error {
-	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	o.Jobs = min(cmp.Or(o.Jobs, threads), threads)
-	o.Threads = threads / o.Jobs
+	machine := pool.New(o.Threads, o.Jobs)
+	o.Jobs = machine.Jobs
 	return f.within(ctx, o, func(ctx context.Context, s *search) error {
 		ctx, abort := context.WithCancelCause(ctx)
 		defer abort(nil)
-		running, returned := map[int]bool{}, make(chan Trial)
+		running, returned := map[int]pool.Share{}, make(chan Trial)
 		for {
-			for len(running) < o.Jobs && ctx.Err() == nil {
-				number, err := s.next(running)
+			for !machine.Full() && ctx.Err() == nil {
+				t, err := s.next(func(number int) bool { return running[number].Threads > 0 })
 				if err != nil {
 					abort(err)
 				}
-				if number == 0 || err != nil {
+				if t.Number == 0 || err != nil {
 					break
 				}
-				running[number] = true
+				job, _ := f.job(t, o) // the trial reports a mistake
+				share, ok := machine.Take(ctx, job, o.Jobs)
+				if !ok {
+					break
+				}
+				own := o
+				running[t.Number], own.Threads = share, share.Threads
 				go func() {
-					t, err := f.RunTrial(ctx, number, o)
-					if t.Number = number; err != nil {
+					ended, err := f.RunTrial(ctx, t.Number, own)
+					if ended.Number = t.Number; err != nil {
 						abort(err)
 					}
-					returned <- t
+					returned <- ended
 				}()
 			}
 			if len(running) == 0 {
 				return context.Cause(ctx)
 			}
 			t := <-returned
+			machine.Return(running[t.Number])
 			if delete(running, t.Number); t.State.over() {
 				s.ended(t)
 			}

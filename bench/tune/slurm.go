@@ -24,13 +24,13 @@ func (f *Folder) RunOnSlurm(ctx context.Context, cluster slurm.Cluster, o Option
 		for budgeted.Err() == nil {
 			w := wave{s, map[int]bool{}}
 			for len(w.left) < o.Jobs {
-				number, err := s.next(w.left)
+				t, err := s.next(func(number int) bool { return w.left[number] })
 				if err != nil {
 					return err
-				} else if number == 0 {
+				} else if t.Number == 0 {
 					break
 				}
-				w.left[number] = true
+				w.left[t.Number] = true
 			}
 			if len(w.left) == 0 {
 				return nil
