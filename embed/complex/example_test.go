@@ -1,0 +1,24 @@
+package complex_test
+
+import (
+	"fmt"
+	"log"
+
+	"example.com/kge/embed"
+	"example.com/kge/embed/complex"
+)
+
+// The model has two floats for each of its numbers. [embed.Trainer] trains them.
+func ExampleModel() {
+	model, size := complex.Model{}, embed.GraphSize{Entities: 100, Relations: 5, Triples: 1000}
+	e, err := embed.New(model, embed.Suggest(model, embed.Config{Dim: 16}, size), size.Entities, size.Relations)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, table := range e.Tables {
+		fmt.Println(table.Name, table.Shape())
+	}
+	// Output:
+	// entities [100 32]
+	// relations [5 32]
+}

@@ -1,0 +1,25 @@
+package transh_test
+
+import (
+	"fmt"
+	"log"
+
+	"example.com/kge/embed"
+	"example.com/kge/embed/transh"
+)
+
+// The model has a normal for each relation too. [embed.Trainer] trains them.
+func ExampleModel() {
+	model, size := transh.Model{}, embed.GraphSize{Entities: 100, Relations: 5, Triples: 1000}
+	e, err := embed.New(model, embed.Suggest(model, embed.Config{Dim: 16}, size), size.Entities, size.Relations)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, table := range e.Tables {
+		fmt.Println(table.Name, table.Shape())
+	}
+	// Output:
+	// entities [100 16]
+	// relations [5 16]
+	// normals [5 16]
+}
