@@ -61,15 +61,19 @@ func Main() {
 	os.Exit(1)
 }
 
-func execute(ctx context.Context, args []string) error {
-	var flags globals
-	parser, err := kong.New(&flags, append([]kong.Option{
+func newParser(ctx context.Context, flags *globals) (*kong.Kong, error) {
+	return kong.New(flags, append([]kong.Option{
 		kong.Name("kge"),
 		kong.Description("Knowledge-graph embeddings and reasoning."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true, FlagsLast: true}),
 		kong.Vars{"models": strings.Join(pipeline.ModelNames(), ", "), "version": version()},
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	}, commands...)...)
+}
+
+func execute(ctx context.Context, args []string) error {
+	var flags globals
+	parser, err := newParser(ctx, &flags)
 	if err != nil {
 		return err
 	}
