@@ -8,7 +8,7 @@ import (
 	"example.com/kge/embed/complex"
 )
 
-// The model has two floats for each of its numbers. [embed.Trainer] trains them.
+// The model has two floats for each of its numbers, and by default a row for the inverse of each relation.
 func ExampleModel() {
 	model, size := complex.Model{}, embed.GraphSize{Entities: 100, Relations: 5, Triples: 1000}
 	e, err := embed.New(model, embed.Suggest(model, embed.Config{Dim: 16}, size), size.Entities, size.Relations)
@@ -20,5 +20,5 @@ func ExampleModel() {
 	}
 	// Output:
 	// entities [100 32]
-	// relations [5 32]
+	// relations [10 32]
 }

@@ -8,7 +8,7 @@ import (
 	"example.com/kge/embed/distmult"
 )
 
-// The model has a vector for each entity and each relation. [embed.Trainer] trains them.
+// The model has a vector for each entity and each relation, and by default one for its inverse.
 func ExampleModel() {
 	model, size := distmult.Model{}, embed.GraphSize{Entities: 100, Relations: 5, Triples: 1000}
 	e, err := embed.New(model, embed.Suggest(model, embed.Config{Dim: 16}, size), size.Entities, size.Relations)
@@ -20,5 +20,5 @@ func ExampleModel() {
 	}
 	// Output:
 	// entities [100 16]
-	// relations [5 16]
+	// relations [10 16]
 }

@@ -24,7 +24,7 @@ func TestMemoryLimitsTheRunsAbreast(t *testing.T) {
 	}
 
 	p := New(6, 0)
-	p.memory = 1.1 * one.bytes
+	p.memory = one.bytes
 	small, _ := p.Take(t.Context(), pipeline.Job{Cache: job.Cache}, 2)
 	if _, ok := p.Take(t.Context(), job, 1); ok || p.Full() {
 		t.Error("a large run must wait for a small one's memory, though threads are idle")
