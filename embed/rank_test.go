@@ -81,6 +81,11 @@ func TestScreenedRanksAreExact(t *testing.T) {
 					t.Fatalf("error %v; ranks\n%v, want\n%v", err, got, want)
 				}
 			}
+			few := test[len(test)-2:] // too few to be screened
+			got, err := eval.Ranks(t.Context(), e, few, entities, eval.NewKnownFor(few, entities, nil, known), eval.Options{})
+			if err != nil || !slices.Equal(got, want[len(test)-2:]) {
+				t.Fatalf("error %v; ranks\n%v, want the last of\n%v", err, got, want)
+			}
 		})
 	}
 }

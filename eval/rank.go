@@ -76,12 +76,16 @@ type ranking struct {
 	ranks   []Rank
 }
 
+// findKnownAnswers copies short lists side by side, since every tile goes through them all.
 func (r *ranking) findKnownAnswers(group span) {
+	const short = 16
+	var near []graph.ID
 	for i := group.from; i < group.to; i++ {
 		if i > group.from && r.queries[i].SameQuestion(r.queries[i-1]) {
 			r.answers[i] = r.answers[i-1]
-		} else {
-			r.answers[i] = r.known.Answers(r.queries[i])
+		} else if r.answers[i] = r.known.Answers(r.queries[i]); len(r.answers[i]) <= short {
+			near = append(near, r.answers[i]...)
+			r.answers[i] = near[len(near)-len(r.answers[i]):]
 		}
 	}
 }

@@ -45,6 +45,19 @@ func TestInterningAgreesWithAMap(t *testing.T) {
 					t.Fatalf("%v has the ids %v, want %d", x, got, want)
 				}
 			}
+			direct = direct.Flat().Dict() // storing it changes nothing
 		}
 	})
+}
+
+func TestUnsoundArraysMakeNoDictionary(t *testing.T) {
+	for fault, flat := range map[string]FlatDict{
+		"a repeat":       {[]uint32{1, 1}, []Kind{Name, Name}, []byte("aa")},
+		"a lacking kind": {[]uint32{1, 1}, []Kind{Name}, []byte("ab")},
+		"short text":     {[]uint32{1, 2}, []Kind{Name, Name}, []byte("ab")},
+	} {
+		if flat.Dict() != nil {
+			t.Errorf("%s passes", fault)
+		}
+	}
 }

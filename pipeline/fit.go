@@ -144,9 +144,11 @@ func (f *fitting) epochs(ctx context.Context) error {
 			f.job.Observer.Training(status)
 		}
 		if time.Until(f.nextCheckpoint) < 0 {
+			start := time.Now()
 			if err := f.checkpoint(); err != nil {
 				abort(err)
 			}
+			spent -= time.Since(start)
 		}
 	}
 	for {

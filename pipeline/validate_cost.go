@@ -7,8 +7,8 @@ import (
 	"example.com/kge/embed"
 )
 
-// Costs here count the candidates that could be ranked in the same time, of which a core does a few
-// thousand million a second. They are work, not seconds, so that settings are the same on any machine.
+// Costs here count the candidates that could be ranked in the same time, of which a core does one or
+// two billion a second. They are work, not seconds, so that settings are the same on any machine.
 const slowValidation = 1e10
 
 // validationCost is that of ranking a sample of the validation split.
@@ -56,7 +56,7 @@ func (r *Run) affordValidation(job Job) error {
 	}
 	epochsToPay := func() int {
 		if cost := r.validationCost(model, sample()); cost > slowValidation {
-			return min(int(math.Ceil(2*cost/r.epochCost())), s.Epochs)
+			return int(math.Ceil(2 * cost / r.epochCost()))
 		}
 		return 0
 	}
@@ -64,7 +64,7 @@ func (r *Run) affordValidation(job Job) error {
 		s.ValidSample = smallSample
 		*s = s.with(job.Choices)
 	}
-	s.ValidateEvery = max(s.ValidateEvery, epochsToPay())
+	s.ValidateEvery = max(s.ValidateEvery, min(epochsToPay(), s.Epochs))
 	if *s = s.with(job.Choices); s.ValidSample != before.ValidSample || s.ValidateEvery != before.ValidateEvery {
 		r.note(job.Observer, fmt.Sprintf("ranking is slow on this graph, so valid-sample is %d and validate-every is %d", s.ValidSample, s.ValidateEvery))
 	}

@@ -33,6 +33,7 @@ func onPath(peer string) bool {
 type timing struct {
 	seconds float64
 	stdout  string
+	peak    int64 // bytes of resident memory; 0 where the system does not tell
 }
 
 // race runs the commands in turn, repeatedly, so that a noisy minute hits them all alike,
@@ -67,7 +68,7 @@ func timeCommand(command []string) (timing, error) {
 	if err := process.Run(); err != nil {
 		return timing{}, fmt.Errorf("%s: %w\n%s", strings.Join(command, " "), err, &stderr)
 	}
-	return timing{time.Since(start).Seconds(), stdout.String()}, nil
+	return timing{time.Since(start).Seconds(), stdout.String(), peakMemory(process.ProcessState)}, nil
 }
 
 // printHeader starts a Markdown table.

@@ -44,7 +44,7 @@ func loading(b *bench) error {
 		{"LUBM(10), RDF/XML", "lubm.rdf", "rapper", via("source.ttl", unpackLUBM, byRapper)},
 		{"shuffled synthetic, N-Triples", "skewed.nt", "serdi", writeSkewed},
 		{"shuffled synthetic, Turtle", "skewed.ttl", "serdi", via("source.nt", writeSkewed, byKge)},
-		{"20 million synthetic rows, TSV", "large.tsv", "", writeLargeTable},
+		{"20 million synthetic rows, TSV", "large.tsv", "", largeGraph.write},
 	} {
 		if !b.wants(row.name) {
 			continue
@@ -107,17 +107,6 @@ func writeSkewed(path string) error {
 			} else {
 				fmt.Fprintf(w, "<https://example.org/entity/Q%d> .\n", skewed(random, 400_000))
 			}
-		}
-		return nil
-	})
-}
-
-// writeLargeTable writes a graph of the size of Wikidata5M: 4.6 million entities and 800 relations.
-func writeLargeTable(path string) error {
-	random := rand.New(rand.NewPCG(1, 1))
-	return atomicfile.Write(path, func(w io.Writer) error {
-		for range 20_000_000 {
-			fmt.Fprintf(w, "Q%d\tP%d\tQ%d\n", random.IntN(4_600_000), skewed(random, 800), skewed(random, 1+skewed(random, 4_600_000)))
 		}
 		return nil
 	})
