@@ -15,6 +15,7 @@ import (
 
 	"example.com/kge/graph"
 	"example.com/kge/internal/ingest"
+	"example.com/kge/internal/textfile"
 	"example.com/kge/rdf"
 )
 
@@ -147,25 +148,15 @@ func (r *reader) read(ctx context.Context, into *part, f file) error {
 }
 
 // withText opens a file as text, and makes any error name it.
-func withText(f file, use func(*bufio.Reader) error) (err error) {
-	defer func() { err = ingest.InFile(f.name(), err) }()
-	source := os.Stdin
+func withText(f file, use func(*bufio.Reader) error) error {
 	if f.path != "-" {
-		if source, err = os.Open(f.path); err != nil {
-			return err
-		}
-		defer source.Close()
+		return textfile.Read(f.path, use)
 	}
-	if info, err := source.Stat(); err == nil && info.IsDir() {
-		return errors.New("this is a folder; name the files in it")
-	} else if err == nil && info.Mode().IsRegular() && info.Size() < 4 && ingest.UncompressedName(f.path) != filepath.Base(f.path) {
-		return errors.New("the file is cut short; copy or download it again")
+	in, err := ingest.Decode(os.Stdin)
+	if err == nil {
+		err = use(in)
 	}
-	in, err := ingest.Decode(source)
-	if err != nil {
-		return err
-	}
-	return use(in)
+	return ingest.InFile(f.name(), err)
 }
 
 func extension(path string) string {

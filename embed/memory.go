@@ -53,7 +53,12 @@ func batchMemory(model Model, specs []TableSpec, c Config, size GraphSize, threa
 		columns += relations
 	}
 	// A log grows by copying, and a worker that is ahead takes more than its share of the blocks.
-	logs := 2 * rowMemory(specs, logged)
-	scores := 2 * 4 * workers * block * columns
-	return logs + scores
+	rows := [2]float64{PerEntity: 2 * logged[PerEntity], PerRelation: 2 * logged[PerRelation]}
+	if c.Optimizer != SGD { // each row's sum
+		rows[PerEntity] += 1.5 * min(logged[PerEntity], float64(size.Entities))
+	}
+	if projects(model) { // a block's projections, and their gradients
+		rows[PerEntity] += 2 * workers * logged[PerEntity] / blocks
+	}
+	return rowMemory(specs, rows) + 2*4*workers*block*columns // the scores, and a copy
 }
