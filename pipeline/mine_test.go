@@ -1,10 +1,14 @@
 package pipeline_test
 
 import (
+	"fmt"
 	"math"
+	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
+	"example.com/kge/datasets"
 	"example.com/kge/eval"
 	"example.com/kge/graph"
 	"example.com/kge/internal/testenv"
@@ -69,5 +73,36 @@ func TestStoredRulesOpen(t *testing.T) {
 		if err != nil || math.Abs(now.Test.Raw.MR-stored.Test.Raw.MR) > 0.02 || math.Abs(now.Test.Filtered.MRR-stored.Test.Filtered.MRR) > 1e-3 {
 			t.Errorf("%s gives %+v and %v, want %+v", dir, now.Test, err, stored.Test.Summary)
 		}
+	}
+}
+
+func TestNoModelDependsOnTheTestSplit(t *testing.T) {
+	loaded, err := datasets.Load(t.Context(), "", datasets.Options{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := &loaded.Splits
+	var blends []*pipeline.Outcome
+	for _, test := range [][]graph.Triple{d.Test[:20], d.Test[20:60]} {
+		dir := t.TempDir()
+		for name, split := range map[string][]graph.Triple{"train": d.Train, "valid": d.Valid[:100], "test": test} {
+			writeRows(t, filepath.Join(dir, name+".tsv"), labelled(d, split))
+		}
+		trained := train(t, pipeline.Job{Choices: settings(t, fmt.Sprintf("data = %q; dim = 8; epochs = 2", dir))})
+		mined := mine(t, pipeline.MineSettings{Data: dir, NoEval: true, Config: paths.Config{MaxLength: 2, Effort: 0.1}})
+		blended, err := pipeline.Blend(t.Context(), pipeline.BlendJob{Runs: [2]string{trained.Folder.Dir, mined.Folder.Dir}, Destination: pipeline.Destination{Out: t.TempDir()}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		blends = append(blends, blended)
+	}
+	a, b := blends[0], blends[1]
+	if a.Mined.Rules.Len() == 0 || !reflect.DeepEqual(a.Mined.Rules, b.Mined.Rules) || !slices.Equal(a.Blend.Weights, b.Blend.Weights) {
+		t.Error("another test split gave other rules or weights")
+	}
+	scores, err := eval.Scores(t.Context(), a.Model(), a.Data.Test, eval.Options{})
+	again, againErr := eval.Scores(t.Context(), b.Model(), a.Data.Test, eval.Options{})
+	if err != nil || againErr != nil || !slices.Equal(scores, again) {
+		t.Errorf("triples score %v where they are tested on, and %v where they are not (%v, %v)", scores, again, err, againErr)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/kge/datasets"
 	"example.com/kge/graph"
 	"example.com/kge/run"
 )
@@ -24,12 +25,12 @@ func (p *Predictor) ScoreGraph(ctx context.Context, g *graph.Graph) ([]Predictio
 	for i, t := range g.Triples {
 		rows := graph.Triple{Head: entity(t.Head), Relation: relation(t.Relation), Tail: entity(t.Tail)}
 		switch {
-		case max(rows.Head, rows.Relation, rows.Tail) != noRow:
+		case max(rows.Head, rows.Relation, rows.Tail) != datasets.NoRow:
 			triples, places = append(triples, rows), append(places, i)
 		case fault != nil:
-		case rows.Head == noRow:
+		case rows.Head == datasets.NoRow:
 			_, fault = p.Labels.Entities.Find(g.Terms.Text(t.Head))
-		case rows.Relation == noRow:
+		case rows.Relation == datasets.NoRow:
 			_, fault = p.Labels.Relations.Find(g.Terms.Text(t.Relation))
 		default:
 			_, fault = p.Labels.Entities.Find(g.Terms.Text(t.Tail))
@@ -51,14 +52,12 @@ func (p *Predictor) ScoreGraph(ctx context.Context, g *graph.Graph) ([]Predictio
 	return predictions, nil
 }
 
-const noRow = ^graph.ID(0)
-
 // rowFinder returns a function from terms to rows, which looks each up once.
 func rowFinder(terms *graph.Dict, lexicon *run.Lexicon) func(graph.ID) graph.ID {
 	rows, found := make([]graph.ID, terms.Len()), make([]bool, terms.Len())
 	return func(term graph.ID) graph.ID {
 		if !found[term] {
-			rows[term], found[term] = noRow, true
+			rows[term], found[term] = datasets.NoRow, true
 			// A blank node's label means nothing outside its file.
 			if matches := lexicon.Matches(terms.Text(term)); len(matches) == 1 && terms.Kind(term) == graph.Name {
 				rows[term] = matches[0]

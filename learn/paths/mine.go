@@ -107,6 +107,8 @@ const (
 	discoveryWork, measuringWork, countingWork, recountingWork = 2000, 15_000, 2000, 8000
 	// A graph gets the work of one whose size is between these.
 	fewestFacts, mostFacts = 50_000, 2_000_000
+	// mostWork is that of one task, whose sample gains little from more. Hubs would use up any budget.
+	mostWork = 1 << 28
 	// allBodies are measured for all relations together, and mostBodies for one.
 	allBodies, mostBodies = 150_000, 10_000
 	// A head with a constant keeps so many rules, times the root of the facts that it holds for.
@@ -143,7 +145,8 @@ func (m *miner) shareOut() {
 }
 
 func (m *miner) budget(workPerFact float64, relation graph.ID) int {
-	return 1 + int(workPerFact*float64(min(max(len(m.targets)/2, fewestFacts), mostFacts))*m.shares[relation])
+	facts := min(max(len(m.targets)/2, fewestFacts), mostFacts)
+	return 1 + int(min(workPerFact*float64(facts)*m.shares[relation], mostWork*m.Effort))
 }
 
 // each runs the tasks of one of five phases. A task's random numbers depend on its place alone.
