@@ -214,7 +214,7 @@ func TestSenselessSettingsAreRefused(t *testing.T) {
 		`pretrain-epochs = 7`:                         "starts from no other model",
 		`loss = "cross-entropy"; margin = 1`:          "has no margin",
 		`loss = "self-adversarial"; negatives = 1`:    "2 negatives or more",
-		`temperature = 1`:                             "only the self-adversarial",
+		`temperature = 1`:                             "has no temperature",
 		`negative-mode = "all"; negatives = 5`:        "scores every entity",
 		`schedule = "plateau"; no-eval = true`:        "needs validation",
 		`preset = "../presets"`:                       "no preset",

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/kge/internal/spreadsheet"
 )
 
 // Tally counts proofs. An error type counts once a proof.
@@ -66,7 +68,7 @@ func WriteGrades(w io.Writer, reports []*Report) error {
 	}
 	for _, r := range reports {
 		p := r.Proof
-		row := []string{AsCell(p.ID), AsCell(p.Group), AsCell(p.Question.ID), AsCell(string(p.Question.Resolution)),
+		row := []string{spreadsheet.Cell(p.ID), spreadsheet.Cell(p.Group), spreadsheet.Cell(p.Question.ID), spreadsheet.Cell(string(p.Question.Resolution)),
 			p.ClauseKind(), strconv.Itoa(len(p.Nodes)), strconv.Itoa(p.Edges()), strconv.Itoa(r.Steps),
 			strconv.Itoa(r.UncheckedSteps), r.Verdict.String(), r.Errors.String()}
 		for e := range AllErrors.All() {
@@ -79,18 +81,10 @@ func WriteGrades(w io.Writer, reports []*Report) error {
 		if more := len(p.Defects) + len(r.Findings) - len(lines); more > 0 {
 			lines = append(lines, "and "+strconv.Itoa(more)+" more")
 		}
-		if err := table.Write(append(row, AsCell(strings.Join(lines, " | ")))); err != nil {
+		if err := table.Write(append(row, spreadsheet.Cell(strings.Join(lines, " | ")))); err != nil {
 			return err
 		}
 	}
 	table.Flush()
 	return table.Error()
-}
-
-// AsCell guards users' text, which a spreadsheet would run as a formula if it started like one.
-func AsCell(text string) string {
-	if text != "" && strings.ContainsRune("=+-@\t\r", rune(text[0])) {
-		return "'" + text
-	}
-	return text
 }

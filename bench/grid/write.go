@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"example.com/kge/bench/internal/workdir"
 	"example.com/kge/internal/atomicfile"
+	"example.com/kge/internal/spreadsheet"
 )
 
 const (
@@ -48,9 +48,9 @@ func (r *Results) writeCSV(w io.Writer) error {
 	lines := [][]string{header}
 	for _, row := range r.rows() {
 		first := row.Runs[0]
-		line := []string{inert(first.Source), inert(row.Model), inert(first.Label)}
+		line := []string{spreadsheet.Cell(first.Source), spreadsheet.Cell(row.Model), spreadsheet.Cell(first.Label)}
 		for _, key := range keys {
-			line = append(line, inert(first.Given[key]))
+			line = append(line, spreadsheet.Cell(first.Given[key]))
 		}
 		line = append(line, string(r.Split), strconv.Itoa(row.count(Done)), strconv.Itoa(row.count(Failed)), strconv.Itoa(row.count(Waiting, Started)))
 		for _, metric := range metrics {
@@ -67,12 +67,4 @@ func (r *Results) writeCSV(w io.Writer) error {
 		lines = append(lines, line)
 	}
 	return csv.NewWriter(w).WriteAll(lines)
-}
-
-// inert keeps a spreadsheet from taking text for a formula.
-func inert(text string) string {
-	if strings.IndexAny(strings.TrimLeft(text, " "), "=+-@\t\r") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"example.com/kge/internal/ingest"
-	"example.com/kge/proof"
+	"example.com/kge/internal/spreadsheet"
 )
 
 // values returns a row's values as text, the class last.
@@ -32,13 +32,13 @@ func (t *Table) WriteCSV(w io.Writer) error {
 	out := csv.NewWriter(w)
 	header := []string{"id"}
 	for _, a := range t.Attributes {
-		header = append(header, proof.AsCell(a.Name))
+		header = append(header, spreadsheet.Cell(a.Name))
 	}
-	if err := out.Write(append(header, proof.AsCell(t.Class.Name))); err != nil {
+	if err := out.Write(append(header, spreadsheet.Cell(t.Class.Name))); err != nil {
 		return err
 	}
 	for i := range t.Rows {
-		if err := out.Write(append([]string{proof.AsCell(t.Rows[i].Name)}, t.values(&t.Rows[i], proof.AsCell)...)); err != nil {
+		if err := out.Write(append([]string{spreadsheet.Cell(t.Rows[i].Name)}, t.values(&t.Rows[i], spreadsheet.Cell)...)); err != nil {
 			return err
 		}
 	}
