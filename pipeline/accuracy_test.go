@@ -67,3 +67,12 @@ func TestFalseTriplesAreClassifiedAndNotRanked(t *testing.T) {
 		t.Errorf("ranked %d triples, and classified %+v", got.Triples, got.Classification)
 	}
 }
+
+// The Euclidean TransE that is best on FB15k-237 reaches an MRR of only .08 on Kinships.
+func TestBestPresetGivesWayToBetterDefaults(t *testing.T) {
+	data := fmt.Sprintf(`data = %q; preset = "best"; dim = 32; epochs = 150`, testenv.Path(t, "graphs", "kinships"))
+	outcome := train(t, pipeline.Job{Choices: settings(t, data), Split: pipeline.Valid})
+	if got := outcome.Results.Valid.Filtered.MRR; got < .32 || outcome.Settings.Preset != "best" {
+		t.Errorf("reached an MRR of %.3f with %+v, want at least .32", got, outcome.Settings)
+	}
+}

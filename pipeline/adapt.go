@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,29 +12,6 @@ import (
 	"example.com/kge/embed"
 	"example.com/kge/run"
 )
-
-var scaledKeys = []string{"epochs", "pretrain-epochs", "validate-every", "dim", "negatives"}
-
-// scale makes settings for a graph of so many triples do about the same work on another, where
-// that leaves enough epochs to learn. A small graph gets more epochs, up to a point.
-func (s *Settings) scale(triples float64, size embed.GraphSize) {
-	const fewestEpochs, mostGrowth, fewestDims, fewestNegatives = 16, 4, 64, 128
-	growth := min(triples/float64(size.Triples), mostGrowth)
-	// A negative costs about a four-hundredth of the rest of a triple's work.
-	resize := func(dim, negatives int) {
-		growth *= float64(s.Dim*(s.Negatives+400)) / float64(dim*(negatives+400))
-		s.Dim, s.Negatives = dim, negatives
-	}
-	for float64(s.Epochs+s.PretrainEpochs)*growth < fewestEpochs && (s.Dim > fewestDims || s.Negatives > fewestNegatives) {
-		resize(max(s.Dim/2, min(s.Dim, fewestDims)), max(s.Negatives/2, min(s.Negatives, fewestNegatives)))
-	}
-	s.Negatives = min(s.Negatives, max(2*size.Entities, 2)) // more would only repeat
-	growth = max(min(growth, mostGrowth), fewestEpochs/float64(s.Epochs+s.PretrainEpochs))
-	for _, epochs := range []*int{&s.Epochs, &s.PretrainEpochs} {
-		*epochs = int(math.Ceil(float64(*epochs) * growth))
-	}
-	s.ValidateEvery = (s.Epochs + 9) / 10
-}
 
 // dial is the one setting that says how closely a model fits its training triples. Its best value
 // differs widely between graphs, and follows from no count of theirs.
@@ -53,39 +31,74 @@ func (s Settings) dial() dial {
 	return dial{"margin", func(s *Settings) *float64 { return &s.Margin }, 1.4}
 }
 
-// adapt sets the dial of a preset that was made for another graph, by short runs that are judged on
-// the validation split. A value that the job chooses is left alone.
+// adapt fits a preset that was made for another graph to this one, by short runs that are judged on
+// the validation split. It leaves the settings alone if the job chooses their dial.
 func (r *Run) adapt(ctx context.Context, job Job) error {
-	d := r.Settings.dial()
-	var unset Settings
-	*d.value(&unset) = -1
-	_, ownFile := r.Settings.presetFile(r.Manifest.Data.Benchmark)
-	if !presets[r.Settings.Preset].adapts || ownFile || !r.Settings.validates() || r.Settings.Epochs == 0 ||
-		*d.value(&r.Settings) == 0 || *d.value(new(unset.with(job.Choices))) != -1 {
+	preset := r.Settings
+	_, ownFile := preset.presetFile(r.Manifest.Data.Benchmark)
+	if !presets[preset.Preset].adapts || ownFile || !preset.validates() || preset.Epochs == 0 || preset.dial().isChosen(job.Choices) {
 		return nil
 	}
-	validator, data, first := newValidator(r, job.Threads), r.trainingData(), *d.value(&r.Settings)
-	var tried []float64
-	best, err := climb(func(step int) (float64, error) {
-		trial := r.Settings
-		*d.value(&trial) = embed.Round(first * math.Pow(d.factor, float64(step)))
-		tried = append(tried, *d.value(&trial))
-		return r.tryOut(ctx, trial, data, validator, job.Observer.phase(fmt.Sprint("trying ", d.key, " ", *d.value(&trial))))
-	})
+	p := pilot{r, job.Observer, r.trainingData(), newValidator(r, job.Threads), max(preset.Epochs, preset.PretrainEpochs)}
+	merit, err := p.turnDial(ctx, &r.Settings)
 	if err != nil {
 		return err
 	}
-	*d.value(&r.Settings) = embed.Round(first * math.Pow(d.factor, float64(best)))
-	slices.Sort(tried)
-	r.note(job.Observer, fmt.Sprintf("%s %v validated best in short runs with %s", d.key, *d.value(&r.Settings), strings.Trim(fmt.Sprint(tried), "[]")))
-	return nil
+	// Some graphs suit another loss or norm altogether, and then the defaults are the better start.
+	withoutPreset := append(slices.Clip(job.Choices), func(s *Settings) { s.Preset = "" })
+	plain, _, err := resolve(withoutPreset, graphTraits{GraphSize: r.size()})
+	if err != nil || plain.dial().isChosen(job.Choices) {
+		return nil // the job's choices go with the preset only
+	}
+	if plainMerit, err := p.try(ctx, plain, "the defaults"); err != nil || plainMerit <= merit {
+		return err
+	}
+	r.note(job.Observer, "the default settings validated better still, so they replace the preset's")
+	plain.Preset = preset.Preset
+	r.Settings = plain
+	_, err = p.turnDial(ctx, &r.Settings)
+	return err
+}
+
+func (d dial) isChosen(choices []Choice) bool {
+	var unset Settings
+	*d.value(&unset) = -1
+	return *d.value(new(unset.with(choices))) != -1
+}
+
+// pilot makes short runs, which write nothing.
+type pilot struct {
+	*Run
+	observer   Observer
+	data       embed.Data
+	validator  *validator
+	mostEpochs int
+}
+
+// turnDial leaves the settings' dial at the best value that it finds, and returns its merit.
+func (p pilot) turnDial(ctx context.Context, s *Settings) (merit float64, err error) {
+	d := s.dial()
+	first, tried := cmp.Or(*d.value(s), 1), []float64(nil)
+	turn := func(step int) float64 {
+		*d.value(s) = embed.Round(first * math.Pow(d.factor, float64(step)))
+		return *d.value(s)
+	}
+	best, merit, err := climb(func(step int) (float64, error) {
+		tried = append(tried, turn(step))
+		return p.try(ctx, *s, fmt.Sprint(d.key, " ", turn(step)))
+	})
+	if err == nil {
+		slices.Sort(tried)
+		p.note(p.observer, fmt.Sprintf("%s %v validated best in short runs with %s", d.key, turn(best), strings.Trim(fmt.Sprint(tried), "[]")))
+	}
+	return merit, err
 }
 
 // climb returns the step of the highest merit that it finds by going downwards from 0 or, if that
 // gains nothing, upwards.
-func climb(merit func(step int) (float64, error)) (best int, err error) {
+func climb(merit func(step int) (float64, error)) (best int, highest float64, err error) {
 	const mostSteps = 4
-	highest, err := merit(0)
+	highest, err = merit(0)
 	for _, direction := range []int{-1, 1} {
 		for step := direction; err == nil && best == step-direction && step*direction <= mostSteps; step += direction {
 			var found float64
@@ -94,12 +107,12 @@ func climb(merit func(step int) (float64, error)) (best int, err error) {
 			}
 		}
 	}
-	return best, err
+	return best, highest, err
 }
 
-// tryOut returns the merit of a run with an eighth of the settings' work, of the simpler model if
-// there is one. It writes nothing.
-func (r *Run) tryOut(ctx context.Context, s Settings, data embed.Data, v *validator, progress func(done, total int)) (float64, error) {
+// try returns the merit of a run with an eighth of the settings' work or less, of the simpler model
+// if there is one.
+func (p pilot) try(ctx context.Context, s Settings, name string) (float64, error) {
 	model, err := findModel(s.Model)
 	if err != nil {
 		return 0, err
@@ -108,17 +121,18 @@ func (r *Run) tryOut(ctx context.Context, s Settings, data embed.Data, v *valida
 	if s.PretrainEpochs > 0 {
 		model, config = model.(embed.Refiner).Base(), s.baseConfig()
 	}
-	config.Dim, config.Epochs, config.Schedule = (config.Dim+1)/2, (config.Epochs+3)/4, embed.Linear
-	e, err := r.newEmbedding(model, config)
+	config.Dim, config.Epochs, config.Schedule = (config.Dim+1)/2, min((config.Epochs+3)/4, p.mostEpochs), embed.Linear
+	e, err := p.newEmbedding(model, config)
 	if err != nil {
 		return 0, err
 	}
 	e.Initialize()
-	trainer, err := embed.NewTrainer(e, data, v.options.Threads)
+	trainer, err := embed.NewTrainer(e, p.data, p.validator.options.Threads)
 	if err != nil {
 		return 0, err
 	}
 	defer trainer.Close()
+	progress := p.observer.phase("trying " + name)
 	for err == nil && trainer.State.Epoch < config.Epochs {
 		if _, err = trainer.Epoch(ctx, nil); progress != nil {
 			progress(trainer.State.Epoch, config.Epochs)
@@ -129,6 +143,6 @@ func (r *Run) tryOut(ctx context.Context, s Settings, data embed.Data, v *valida
 	} else if err != nil {
 		return 0, err
 	}
-	e.ShareVectors(data.Same)
-	return v.judge(ctx, e, &run.Point{})
+	e.ShareVectors(p.data.Same)
+	return p.validator.judge(ctx, e, &run.Point{})
 }

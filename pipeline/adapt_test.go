@@ -42,7 +42,7 @@ func TestBestPresetFitsAnyGraph(t *testing.T) {
 func TestClimbFindsThePeakInFewSteps(t *testing.T) {
 	for peak, want := range map[int][]int{0: {0, -1, 1}, -2: {0, -1, -2, -3}, 1: {0, -1, 1, 2}, 9: {0, -1, 1, 2, 3, 4}} {
 		var tried []int
-		best, err := climb(func(step int) (float64, error) {
+		best, _, err := climb(func(step int) (float64, error) {
 			tried = append(tried, step)
 			return -math.Abs(float64(step - peak)), nil
 		})
@@ -67,6 +67,9 @@ func TestBestPresetTriesItsDialUnlessThatIsChosen(t *testing.T) {
 	}
 	tried := train(1, 0)
 	notes := strings.Join(tried.Manifest.Notes, "\n")
+	if strings.Contains(notes, "default settings") {
+		t.Fatalf("the defaults won, so this shows nothing:\n%s", notes)
+	}
 	if !strings.Contains(notes, fmt.Sprint("n3 ", tried.Settings.N3, " validated best")) {
 		t.Errorf("n3 is %v, and the notes are:\n%s", tried.Settings.N3, notes)
 	}

@@ -4,6 +4,7 @@ import (
 	files "embed"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 
 	"example.com/kge/embed"
@@ -77,4 +78,27 @@ func findPreset(asked Settings, g graphTraits) (choice Choice, note string, err 
 		unscaled(s)
 		scaled.Choose(scaledKeys...)(s)
 	}, note + ", and scaled them to its size", nil
+}
+
+var scaledKeys = []string{"epochs", "pretrain-epochs", "validate-every", "dim", "negatives"}
+
+// scale makes settings for a graph of so many triples do about the same work on another, where
+// that leaves enough epochs to learn. A small graph gets more epochs, up to a point.
+func (s *Settings) scale(triples float64, size embed.GraphSize) {
+	const fewestEpochs, mostGrowth, fewestDims, fewestNegatives = 16, 4, 64, 128
+	growth := min(triples/float64(size.Triples), mostGrowth)
+	// A negative costs about a four-hundredth of the rest of a triple's work.
+	resize := func(dim, negatives int) {
+		growth *= float64(s.Dim*(s.Negatives+400)) / float64(dim*(negatives+400))
+		s.Dim, s.Negatives = dim, negatives
+	}
+	for float64(s.Epochs+s.PretrainEpochs)*growth < fewestEpochs && (s.Dim > fewestDims || s.Negatives > fewestNegatives) {
+		resize(max(s.Dim/2, min(s.Dim, fewestDims)), max(s.Negatives/2, min(s.Negatives, fewestNegatives)))
+	}
+	s.Negatives = min(s.Negatives, max(2*size.Entities, 2)) // more would only repeat
+	growth = max(min(growth, mostGrowth), fewestEpochs/float64(s.Epochs+s.PretrainEpochs))
+	for _, epochs := range []*int{&s.Epochs, &s.PretrainEpochs} {
+		*epochs = int(math.Ceil(float64(*epochs) * growth))
+	}
+	s.ValidateEvery = (s.Epochs + 9) / 10
 }
