@@ -9,6 +9,7 @@ import (
 
 	"example.com/kge/datasets"
 	"example.com/kge/pipeline"
+	"example.com/kge/rules"
 )
 
 func init() {
@@ -125,7 +126,7 @@ func valuesOf(value *kong.Value, placeholder string) (values []string, files boo
 	case value.Name == "model":
 		return pipeline.ModelNames(), false
 	case value.Name == "rules":
-		return []string{"owl-rl", "rdfs", "rdfs-full"}, true
+		return rules.SetNames(), true
 	case value.Name == "data" || value.Name == "benchmark":
 		for _, benchmark := range datasets.Benchmarks {
 			values = append(values, benchmark.Name)
