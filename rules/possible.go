@@ -99,7 +99,7 @@ func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []sy
 		if world, err = newRun(p, g, o, goalSpec{goal, a.options.Assume}); err != nil {
 			return nil, false, err
 		}
-		if _, err = world.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true, Supposed: true}); !errors.Is(err, ErrLimit) {
+		if _, err = world.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true, EveryPremise: !x.monotone, Supposed: true}); !errors.Is(err, ErrLimit) {
 			return world, x.monotone, err
 		}
 		if near || len(observed) == 0 {

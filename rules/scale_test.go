@@ -67,12 +67,23 @@ func TestFactsWithTooManyDerivationsAreStillExplained(t *testing.T) {
 	}{
 		{"", ":x a :c0 . " + numbered(n, ":c# rdfs:subClassOf :c+ . "), ":c300(:x)", n + 1},
 		{"", ":p a owl:TransitiveProperty . " + numbered(n, ":x# :p :x+ . "), ":p(:x0, :x300)", n + 1},
+		{"", ":x0 a :c . " + numbered(n, ":x# owl:sameAs :x+ . "), ":c(:x300)", n + 1},
+		{"top(z). next(y, z). top(X) :- next(X, W), " + numbered(30, "f(#, Y#), ") + "top(W). f(X, Y) :- e(X, Y). " +
+			numbered(30, "e(#, a). e(#, b). "), "", "top(y)", 32},
 		{"top :- " + numbered(30, "f(#, Y#), ") + "f(0, _). f(X, Y) :- e(X, Y). " + numbered(30, "e(#, a). e(#, b). "), "", "top", 30},
 	} {
 		x := must(rules.Explain(ctx, program(t, c.rules, "owl-rl"), turtle(t, c.turtle), goal(t, c.goal), rules.Options{MaxFacts: 2 * n * n}))(t)
 		if inputs := len(x.Inputs()); inputs != c.inputs || x.Shallowest {
 			t.Errorf("%s rests on %d facts, want %d; shallowest: %v", c.goal, inputs, c.inputs, x.Shallowest)
 		}
+	}
+}
+
+func TestAbductionThroughAWideBody(t *testing.T) {
+	p := program(t, "top :- "+numbered(30, "e(#, Y#), ")+"may. "+numbered(30, "e(#, a). e(#, b). "))
+	found := must(rules.Abduce(ctx, p, graph.New(), goal(t, "top"), rules.AbduceOptions{Assume: []string{"may"}}))(t)
+	if fmt.Sprint(found.Hypotheses) != "[[may]]" || found.CutByEffort {
+		t.Errorf("got %+v", found)
 	}
 }
 

@@ -27,6 +27,8 @@ type demands struct {
 type Needs struct {
 	// EveryDerivation also asks for the premises of facts that have been derived already, for the sake of explanations.
 	EveryDerivation bool
+	// EveryPremise keeps the ways to derive a fact that are no better than another, since their premises are of interest.
+	EveryPremise bool
 	// Supposed says that some facts are only supposed, so that no axiom or edge of a hierarchy can stand in for another.
 	Supposed bool
 	// Constraints asks for all cases that break one.
@@ -74,7 +76,7 @@ func (w *wish) unknown(values []term) []literal {
 // GoBackward makes the engine derive only what is asked for, if the rules allow it, and reports whether they do.
 // It comes after the program is added and before the first run.
 func (e *Engine) GoBackward(needs Needs) bool {
-	if e.forwardOnly {
+	if e.needs.EveryPremise = needs.EveryPremise; e.forwardOnly {
 		return false
 	}
 	e.backward, e.foresee, e.needs = true, true, needs

@@ -14,6 +14,7 @@ type matcher struct {
 	*Engine
 	ctx      context.Context
 	rule     *rule
+	pruning  *Pruning
 	yield    func(Way) bool
 	values   []term // the wildcard while unbound
 	premises []Fact
@@ -83,6 +84,9 @@ func (m *matcher) solve(body []literal) bool {
 			}
 			for _, t := range bound {
 				m.values[t.number()] = wildcard
+			}
+			if ok && m.suffices(l, variant, bound, rest) {
+				return true
 			}
 		}
 	}

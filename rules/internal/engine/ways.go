@@ -123,13 +123,8 @@ func (e *Engine) IsInput(f Fact) bool {
 	return e.isGiven(f.relation, ids)
 }
 
-// Pruning limits [Engine.Ways] to a few, among which there is still some derivation, though perhaps a deep one:
-// one way for a fact that no recursion derives, and only steps of one edge along a transitive relation.
-type Pruning struct {
-	Skipped bool // whether any way may have been left out
-}
-
-// Ways yields every application of a source rule whose head is the fact and whose body holds, if pruning is nil.
+// Ways yields the applications of source rules whose head is the fact and whose body holds. If pruning is nil,
+// it leaves out only those that differ from another in a premise which that one has from the input.
 // It reads the finished closure, so nothing is recorded for it while rules run.
 func (e *Engine) Ways(ctx context.Context, f Fact, pruning *Pruning) iter.Seq[Way] {
 	return func(yield func(Way) bool) {
@@ -148,44 +143,13 @@ func (e *Engine) Ways(ctx context.Context, f Fact, pruning *Pruning) iter.Seq[Wa
 			}
 		}
 		for _, r := range e.rulesFor(f.relation) {
-			m := matcher{Engine: e, ctx: ctx, rule: r, yield: yield, values: slices.Repeat([]term{wildcard}, r.variables)}
-			if _, ok := m.unify(e.open(r.head).args, ids); ok && !m.solve(m.prune(pruning)) {
+			m := matcher{Engine: e, ctx: ctx, rule: r, pruning: pruning, yield: yield, values: slices.Repeat([]term{wildcard}, r.variables)}
+			if _, ok := m.unify(e.open(r.head).args, ids); ok && !m.solve(m.prune()) {
 				return
 			}
 		}
-		e.substitutions(f, yield)
+		e.substitutions(f, pruning, yield)
 	}
-}
-
-// prune returns the body to match, and makes the matcher stop early where one way is enough.
-func (m *matcher) prune(pruning *Pruning) []literal {
-	r := m.rule
-	if pruning == nil {
-		return r.body
-	}
-	if !r.head.isOpen() && !r.head.relation.recursive {
-		yield, found := m.yield, false
-		m.yield = func(w Way) bool {
-			if found {
-				pruning.Skipped = true
-				return false
-			}
-			found = true
-			return yield(w)
-		}
-		return r.body
-	}
-	for at, l := range r.body {
-		if l.kind != positive {
-			continue
-		}
-		if stored := m.close(m.pattern(l.atom)).relation; stored != nil && stored.edges != nil && m.isLink(r, at) {
-			body := slices.Clone(r.body)
-			body[at].op, pruning.Skipped = edgesOnly, true
-			return body
-		}
-	}
-	return r.body
 }
 
 // rulesFor returns the compiled rules that derive a relation, or triples if that is nil.
@@ -215,12 +179,15 @@ func (e *Engine) listFacts(list graph.ID, cells []cell) []Fact {
 }
 
 // substitutions yields the ways to get a fact by putting an equal term in one place of another.
-func (e *Engine) substitutions(f Fact, yield func(Way) bool) {
+func (e *Engine) substitutions(f Fact, pruning *Pruning, yield func(Way) bool) {
+	if ids := f.ids(); pruning != nil && f.relation == nil && ids[1] == e.sameAs.selector && e.IsInput(newFact(nil, ids[2], ids[1], ids[0])) {
+		return // symmetry gives it in one step
+	}
 	for i, id := range f.ids() {
 		if f.IsHelper() && (f.relation != e.items || i == 2) {
 			return // its own rule gives it for any of the equal terms
 		}
-		for other := e.next(id); other != id; other = e.next(other) {
+		for other := range e.replacements(id, pruning) {
 			ids := f.ids()
 			ids[i] = other
 			name := "eq-rep"
