@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/kge/graph"
 	"example.com/kge/rdf"
@@ -72,7 +73,7 @@ func reads(body []syntax.Literal, predicate string) bool {
 func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []syntax.Atom) (world *run, monotone bool, err error) {
 	x := relaxer{affected: a.affected(actual), monotone: true}
 	relaxed, goal := x.relaxProgram(a.program, actual.Equality), x.relaxGoal(a.goal, assumable)
-	g := a.graph
+	g, needs := a.graph, engine.Needs{EveryDerivation: true, EveryPremise: !x.monotone, EveryAxiom: true}
 	if x.monotone && slices.ContainsFunc(a.program.parts, func(p part) bool { return p.builtIn != "" }) {
 		// An ontology has many ways to derive what holds anyway. As input, such facts end the search.
 		closure, err := Materialize(ctx, a.program, g, a.options.Options)
@@ -80,6 +81,7 @@ func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []sy
 			return nil, false, err
 		}
 		g = &graph.Graph{Terms: g.Terms, Triples: slices.Collect(closure.Triples())}
+		needs.ClosedInput, needs.EveryAxiom = true, actual.addsAxioms || describesVocabulary(a.graph)
 	}
 	equal := Relation{Predicate: rdf.OWL + "sameAs", Arity: 2}
 	for id := range graph.ID(actual.Terms.Len()) {
@@ -99,7 +101,7 @@ func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []sy
 		if world, err = newRun(p, g, o, goalSpec{goal, a.options.Assume}); err != nil {
 			return nil, false, err
 		}
-		if _, err = world.answer(ctx, goal, Auto, engine.Needs{EveryDerivation: true, EveryPremise: !x.monotone, Supposed: true}); !errors.Is(err, ErrLimit) {
+		if _, err = world.answer(ctx, goal, Auto, needs); !errors.Is(err, ErrLimit) {
 			return world, x.monotone, err
 		}
 		if near || len(observed) == 0 {
@@ -110,6 +112,18 @@ func (a *abducer) possibleWorld(ctx context.Context, actual *run, assumable []sy
 	}
 	return nil, false, fmt.Errorf("%w of %d facts that assumptions could give; assume fewer predicates, "+
 		"put constants for the goal's variables, or raise --max-facts from %d", ErrLimit, o.MaxFacts, actual.MaxFacts)
+}
+
+// describesVocabulary reports whether a graph has axioms about standard terms, through which facts could make axioms.
+func describesVocabulary(g *graph.Graph) bool {
+	harmless := []string{rdf.RDF + "nil", rdf.RDFS + "Literal", rdf.RDFS + "Resource", rdf.OWL + "Thing"}
+	matters := func(id graph.ID) bool {
+		name := g.Terms.Text(id)
+		return engine.IsVocabulary(name) && !strings.HasPrefix(name, rdf.XSD) && !slices.Contains(harmless, name)
+	}
+	return slices.ContainsFunc(g.Triples, func(t graph.Triple) bool {
+		return g.Terms.Text(t.Relation) != rdf.RDF+"type" && (matters(t.Head) || matters(t.Tail))
+	})
 }
 
 // assumptionRules returns rules that assume all facts about individuals or, if near, those that have a term of the observation.

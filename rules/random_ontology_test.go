@@ -82,6 +82,33 @@ func TestRandomHierarchiesHaveShallowestExplanations(t *testing.T) {
 	})
 }
 
+func TestRandomHierarchiesAbduceWhatSupposingFinds(t *testing.T) {
+	owl := must(rules.Load("owl-rl"))(t)
+	testenv.SeedProperties(t)
+	rapid.Check(t, func(t *rapid.T) {
+		text := ":i0 a :c0 ; :p0 :i1 . :c1 a owl:Class . :c2 a owl:Class . :c3 a owl:Class . " + drawTurtle(t, 4, []string{"C rdfs:subClassOf C", "C rdfs:subClassOf C",
+			":i0 a C", "P rdfs:subPropertyOf P", "P rdfs:domain C", "C owl:equivalentClass C"})
+		t.Log(text)
+		follows := func(more string) bool {
+			return must(rules.Ask(ctx, owl, turtle(t, text+more), goal(t, "rdf:type(:i0, :c3)"), rules.QueryOptions{Direction: rules.Forward}))(t).Count() > 0
+		}
+		if follows("") {
+			return
+		}
+		var got, want []string
+		for _, class := range []string{":c1", ":c2"} {
+			if follows(":i0 a " + class + " .") {
+				want = append(want, class+"(:i0)")
+			}
+		}
+		options := rules.AbduceOptions{Assume: []string{ex + "c1", ex + "c2"}}
+		for _, facts := range must(rules.Abduce(ctx, owl, turtle(t, text), goal(t, "rdf:type(:i0, :c3)"), options))(t).Hypotheses {
+			got = append(got, prefixes.Format(facts[0]))
+		}
+		sameSet(t, "hypotheses", got, want)
+	})
+}
+
 func TestRandomOntologiesAgreeWithNaiveEvaluation(t *testing.T) {
 	owl, equality := must(rules.Load("owl-rl"))(t), must(syntax.Parse("", equalityAxioms))(t).Rules
 	naiveRules := append(withoutDatatypes(owl), equality...)

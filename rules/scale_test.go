@@ -87,6 +87,15 @@ func TestAbductionThroughAWideBody(t *testing.T) {
 	}
 }
 
+func TestAbductionThroughADeepHierarchy(t *testing.T) {
+	g := turtle(t, numbered(400, ":c# rdfs:subClassOf :c+ . "))
+	found := must(rules.Abduce(ctx, program(t, "", "rdfs"), g, goal(t, ":c400(:x)"),
+		rules.AbduceOptions{Assume: []string{ex + "c0"}, Options: rules.Options{MaxFacts: 10_000_000}}))(t)
+	if len(found.Hypotheses) != 1 || len(found.Hypotheses[0]) != 1 || found.CutByEffort {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestGoalsDeriveOnlyWhatTheyNeed(t *testing.T) {
 	g := graph.New()
 	tree := edges(g, 1<<15-2, binaryTree) // with 358 million pairs of one generation

@@ -29,8 +29,10 @@ type Needs struct {
 	EveryDerivation bool
 	// EveryPremise keeps the ways to derive a fact that are no better than another, since their premises are of interest.
 	EveryPremise bool
-	// Supposed says that some facts are only supposed, so that no axiom or edge of a hierarchy can stand in for another.
-	Supposed bool
+	// EveryAxiom specialises rules even to axioms that follow from others, as those others may only be assumed.
+	EveryAxiom bool
+	// ClosedInput says that the input holds all that follows from it without assumptions.
+	ClosedInput bool
 	// Constraints asks for all cases that break one.
 	Constraints bool
 }
@@ -342,7 +344,7 @@ func (e *Engine) knownOf(r *relation) *relation {
 	switch {
 	case !e.needs.EveryDerivation:
 		return r
-	case r.inGraph() && !e.needs.Supposed:
+	case r.inGraph() && !e.needs.EveryAxiom && !e.needs.ClosedInput:
 		return nil // questions go down a hierarchy by its edges, and must not stop at a fact that is given
 	}
 	return e.inputOf(r)

@@ -160,7 +160,7 @@ func (e *Engine) Run(ctx context.Context) error {
 	if err := e.settle(); err != nil { // equalities of the input come first, so that no rule sees a stale name
 		return err
 	}
-	if !e.needs.Supposed {
+	if !e.needs.EveryAxiom {
 		e.followEdges(e.unstarted)
 		e.unstarted = e.skipRestated(e.unstarted)
 	}

@@ -16,7 +16,11 @@ type Pruning struct {
 // prune returns the body to match, and makes the matcher stop early where one way is enough.
 func (m *matcher) prune() []literal {
 	r, pruning := m.rule, m.pruning
-	if pruning == nil {
+	if pruning == nil && m.needs.ClosedInput && !m.needs.EveryAxiom && r.source.BuiltIn && r.head.isOpen() {
+		// A hierarchy that needs no assumption loses nothing by being climbed an edge at a time.
+		body, _ := m.alongEdges(func(link literal) bool { return !link.isOpen() })
+		return body
+	} else if pruning == nil {
 		return r.body
 	}
 	if !r.head.isOpen() && !r.head.relation.recursive {
@@ -31,17 +35,24 @@ func (m *matcher) prune() []literal {
 		}
 		return r.body
 	}
-	for at, l := range r.body {
-		if l.kind != positive {
+	body, narrowed := m.alongEdges(func(literal) bool { return true })
+	pruning.Skipped = pruning.Skipped || narrowed
+	return body
+}
+
+// alongEdges returns the body with a link of a transitive relation limited to its edges, if it has one that is allowed.
+func (m *matcher) alongEdges(allowed func(link literal) bool) (body []literal, narrowed bool) {
+	for at, l := range m.rule.body {
+		if l.kind != positive || !allowed(l) {
 			continue
 		}
-		if stored := m.close(m.pattern(l.atom)).relation; stored != nil && stored.edges != nil && m.isLink(r, at) {
-			body := slices.Clone(r.body)
-			body[at].op, pruning.Skipped = edgesOnly, true
-			return body
+		if stored := m.close(m.pattern(l.atom)).relation; stored != nil && stored.edges != nil && m.isLink(m.rule, at) {
+			body = slices.Clone(m.rule.body)
+			body[at].op = edgesOnly
+			return body, true
 		}
 	}
-	return r.body
+	return m.rule.body, false
 }
 
 // suffices reports whether the other rows that match an atom can be passed over, after this one.
