@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
 
 	"example.com/kge/bench/internal/pool"
 	"example.com/kge/bench/internal/workdir"
+	"example.com/kge/internal/atomicfile"
 	"example.com/kge/pipeline"
 	"example.com/kge/run"
 )
@@ -40,6 +42,7 @@ func (f *Folder) Run(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	atomicfile.Sweep(filepath.Join(f.Dir, recordsDir))
 	if changed := o.Changed; changed != nil {
 		var turn sync.Mutex
 		o.Changed = func(r Run, record Record) {

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"time"
 
 	"example.com/kge/bench/internal/pool"
 	"example.com/kge/bench/internal/workdir"
+	"example.com/kge/internal/atomicfile"
 )
 
 // DefaultTime is the budget of a search that is given none.
@@ -121,6 +123,7 @@ func (s *search) ended(t Trial) {
 
 // Run makes trials until the budget is spent. Those that it cuts short go on in a later call.
 func (f *Folder) Run(ctx context.Context, o Options) error {
+	atomicfile.Sweep(filepath.Join(f.Dir, trialsDir))
 	machine := pool.New(o.Threads, o.Jobs)
 	o.Jobs = machine.Jobs
 	return f.within(ctx, o, func(ctx context.Context, s *search) error {

@@ -76,12 +76,14 @@ func (d *draft) discard() {
 	_, _ = os.Remove(d.path), os.Remove(filepath.Dir(d.path)) // a leftover only wastes space
 }
 
+// probe makes and removes a folder. Its name is always the same, so that kills do not pile them up.
 func probe(dir string) error {
-	made, err := os.MkdirTemp(dir, draftPrefix+"*"+draftSuffix)
-	if err == nil {
-		_ = os.Remove(made) // whoever holds the folder may have swept it
+	path := filepath.Join(dir, fmt.Sprint(draftPrefix, "probe-", os.Getuid(), draftSuffix))
+	if err := os.Mkdir(path, 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
 	}
-	return err
+	_ = os.Remove(path) // another process may have been quicker
+	return nil
 }
 
 // Sweep removes the leftovers in a folder that no other process writes to.
