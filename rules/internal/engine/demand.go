@@ -214,7 +214,12 @@ func (e *Engine) serve(r *rule, w *wish) {
 			rest = append(rest, l)
 		}
 	}
-	bindings := holds(e.newHelper("bindings", joined.terms()))
+	needed := make(variableSet, r.variables)
+	needed.addAll(r.head.args)
+	for i := range rest {
+		rest[i].eachTerm(needed.add)
+	}
+	bindings := holds(e.newHelper("bindings", slices.DeleteFunc(joined.terms(), func(t term) bool { return !needed.has(t) })))
 	e.startRewritten(r.with(bindings.atom, joins...))
 	last := r.with(r.head, append([]literal{bindings}, rest...)...)
 	last.wish = nil // its questions must never be skipped
