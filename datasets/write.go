@@ -93,8 +93,12 @@ func WriteGraph(w io.Writer, g *graph.Graph, format string) (notes []string, err
 // fit returns the part of a graph that the syntax can hold.
 func (s syntax) fit(g *graph.Graph) (_ *graph.Graph, notes []string) {
 	if s.name != "tsv" {
-		for id := range graph.ID(g.Terms.Len()) {
-			if g.Terms.Kind(id) == graph.Name && !rdf.IsIRI(g.Terms.Text(id)) {
+		used := make([]bool, g.Terms.Len())
+		for _, t := range g.Triples {
+			used[t.Head], used[t.Relation], used[t.Tail] = true, true, true
+		}
+		for id := range graph.ID(len(used)) {
+			if used[id] && g.Terms.Kind(id) == graph.Name && !rdf.IsIRI(g.Terms.Text(id)) {
 				return g, []string{"labels that are no IRIs are written as in " + string(rdf.AppendTerm(nil, g.Terms, id))}
 			}
 		}

@@ -56,6 +56,9 @@ func (r *Run) adapt(ctx context.Context, job Job) error {
 	r.note(job.Observer, "the default settings validated better still, so they replace the preset's")
 	plain.Preset = preset.Preset
 	r.Settings = plain
+	if err := cmp.Or(r.affordValidation(job), r.checkMemory(job.Threads)); err != nil {
+		return err
+	}
 	_, err = p.turnDial(ctx, &r.Settings)
 	return err
 }

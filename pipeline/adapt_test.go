@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"example.com/kge/embed"
+	"example.com/kge/run"
 )
 
 func TestBestPresetFitsAnyGraph(t *testing.T) {
@@ -77,5 +78,25 @@ func TestBestPresetTriesItsDialUnlessThatIsChosen(t *testing.T) {
 	chosen := train(2, tried.Settings.N3)
 	if strings.Contains(strings.Join(chosen.Manifest.Notes, "\n"), "validated best") || chosen.Results.Valid.Filtered != tried.Results.Valid.Filtered {
 		t.Errorf("with n3 chosen: %v and %+v, want no trials and %+v", chosen.Manifest.Notes, chosen.Results.Valid.Filtered, tried.Results.Valid.Filtered)
+	}
+}
+
+func TestSavedSettingsRepeatARunThatSetAPresetsValueToZero(t *testing.T) {
+	first, err := Train(t.Context(), Job{Out: t.TempDir(), Choices: []Choice{func(s *Settings) {
+		s.Preset, s.Dim, s.Epochs, s.NoEval, s.RelationWeight, s.Temperature, s.LoopWeight = "best", 8, 1, true, 0, 1, 0
+	}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := ReadConfig(first.Folder.Path(run.SettingsFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, err := Prepare(t.Context(), Job{Choices: []Choice{saved}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if differences := first.Settings.differences(again.Settings); len(differences) > 0 {
+		t.Error(differences)
 	}
 }

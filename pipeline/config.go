@@ -24,6 +24,19 @@ func (s *Settings) fields() map[string]reflect.Value {
 	return fields
 }
 
+// stored returns what a run saves. With a preset that is every key, since one that was left out for
+// being zero would take the preset's value when the file serves as a config.
+func (s Settings) stored() any {
+	if s.Preset == "" {
+		return s
+	}
+	values := map[string]any{}
+	for key, value := range s.fields() {
+		values[key] = value.Interface()
+	}
+	return values
+}
+
 // Keys lists the keys of all settings.
 func Keys() []string { return slices.Sorted(maps.Keys(new(Settings).fields())) }
 

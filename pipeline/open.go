@@ -97,7 +97,7 @@ func (r *Run) openEmbedding() (err error) {
 // create saves the run, or an embedding run's beginning. Only the latter is written in place, and
 // only where nothing would be lost. The others are replacements that await [run.Folder.Commit].
 func (r *Run) create() error {
-	var settings any = r.Settings
+	settings := r.Settings.stored()
 	if r.Manifest.Kind == run.Rules {
 		settings = r.MineSettings
 	}
