@@ -59,14 +59,16 @@ func (w *twin) score(t graph.Triple) (score float64) {
 			score += h[k] * r[k] * tail[k]
 		case w.Norm == embed.L1:
 			score -= math.Abs(gap)
-		case w.Norm != "":
+		case w.Norm != "" && w.model != "rotate":
 			score -= gap * gap
 		case k%2 == 0:
 			turned := complex(h[k], h[k+1]) * complex(r[k], r[k+1])
 			if w.model == "complex" {
 				score += real(turned * complex(tail[k], -tail[k+1]))
+			} else if modulus := math.Hypot(real(turned)-tail[k], imag(turned)-tail[k+1]); w.Norm == "" {
+				score -= modulus
 			} else {
-				score -= math.Hypot(real(turned)-tail[k], imag(turned)-tail[k+1])
+				score -= modulus * modulus
 			}
 		}
 	}
