@@ -31,10 +31,19 @@ func TestThreadsChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(5))
 	data := embed.Data{Triples: randomTriples(3, 1700, 40, 4)}
 	for i, v := range variants() {
-		for j, config := range negativeChoices {
+		choices := append(slices.Clone(negativeChoices), embed.Config{NegativeMode: embed.WeightedNegatives, Negatives: 18})
+		for j, config := range choices {
+			if testing.Short() && (i+j+1)%len(choices) != 0 {
+				continue // each model and each choice still occurs
+			}
 			config.Norm, config.RelationDim, config.Dim, config.BatchSize, config.LR = v.Norm, v.RelationDim, 115, 1400, 0.001 // enough work for five threads
 			config.Optimizer = []embed.Optimizer{embed.SGD, embed.Adagrad, embed.Adam}[(i+j)%3]
 			config.Loss, config.Reciprocal = []embed.Loss{embed.MarginLoss, embed.CrossEntropy}[i%2], j%2 == 1
+			if config.NegativeMode == embed.WeightedNegatives {
+				if config.Loss = embed.CrossEntropy; v.model.Name() == "distmult" || v.model.Name() == "complex" {
+					config.RelationWeight = 0.5
+				}
+			}
 			var want parameters
 			for _, threads := range []int{1, 2, 5} {
 				e, trainer := start(t, v.model, config, 40, 4, data, threads)
