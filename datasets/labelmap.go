@@ -43,13 +43,7 @@ func readLabelMap(dir folder, name string, idFirst bool) (*labelMap, error) {
 }
 
 func (m *labelMap) read(in io.Reader, idFirst bool) error {
-	var block ingest.Block
-	for blocks := ingest.NewBlocks(in); ; {
-		if err := blocks.Next(&block); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return ingest.EachBlock(in, func(block *ingest.Block) error {
 		number := block.Line
 		for line := range bytes.SplitSeq(block.Text, []byte{block.End}) {
 			if fault := m.add(bytes.Trim(line, " \t\r"), idFirst, number == 1); fault != nil {
@@ -58,7 +52,8 @@ func (m *labelMap) read(in io.Reader, idFirst bool) error {
 			}
 			number++
 		}
-	}
+		return nil
+	})
 }
 
 func (m *labelMap) add(line []byte, idFirst, mayBeCount bool) *ingest.SyntaxError {

@@ -153,20 +153,15 @@ func eachNameRow(in *bufio.Reader, path string, terms *graph.Dict, o ReadOptions
 			}
 		}
 	}
-	var block ingest.Block
-	for blocks := ingest.NewBlocks(in); ; {
-		if err := blocks.Next(&block); err == io.EOF {
-			return nil
-		} else if err != nil {
-			return err
-		}
+	return ingest.EachBlock(in, func(block *ingest.Block) error {
 		for line := range bytes.SplitSeq(block.Text, []byte{block.End}) {
 			fields = d.split(fields[:0], line)
 			if err := row(fields); err != nil {
 				return err
 			}
 		}
-	}
+		return nil
+	})
 }
 
 // namesShape says how the rows of a names file are split, and which columns count.

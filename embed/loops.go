@@ -16,10 +16,12 @@ type loops struct {
 	scores    Scores
 }
 
+func (c Config) hasLoops() bool { return c.LoopWeight > 0 || c.NegativeMode == WeightedNegatives }
+
 // newLoops returns nil if the settings ask for none.
 func newLoops(e *Embedding) *loops {
 	c := &e.Config
-	if c.LoopWeight == 0 && c.NegativeMode != WeightedNegatives {
+	if !c.hasLoops() {
 		return nil
 	}
 	return &loops{logWeight: float32(math.Log(cmp.Or(c.LoopWeight, 1)) / c.sharpness()), scorer: e.Model.NewScorer(e)}

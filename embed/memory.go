@@ -40,7 +40,7 @@ func batchMemory(model Model, specs []TableSpec, c Config, size GraphSize, threa
 	if c.NegativeMode != OwnNegatives {
 		logged[PerEntity] = 4*batch + blocks*negatives
 	}
-	if c.NegativeMode == WeightedNegatives || c.LoopWeight > 0 {
+	if c.hasLoops() {
 		logged[PerEntity] += 3 * batch
 	}
 	if projects(model) {

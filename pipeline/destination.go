@@ -40,17 +40,10 @@ func (d Destination) produce(ctx context.Context, p Protocol, build func(*Run) e
 	if err := build(r); err != nil {
 		return nil, err
 	}
-	if d.Out == "" {
-		if r.Folder, err = run.ClaimNew(filepath.Join("runs", filepath.Base(r.Manifest.Data.Name+"-"+string(r.Manifest.Kind)))); err != nil {
-			return nil, err
-		}
-	}
-	if p.Split = d.Split; d.Split == Valid {
-		r.Manifest.Ranks = string(Valid)
-	}
-	if err := r.create(); err != nil {
+	if err := r.createNamed(string(r.Manifest.Kind), d.Split); err != nil {
 		return nil, err
 	}
+	p.Split = d.Split
 	outcome = &Outcome{Run: r}
 	if r.Manifest.Kind == run.Rules && r.Settings.NoEval || r.Manifest.Refit {
 		return outcome, r.Folder.Commit()
@@ -62,4 +55,18 @@ func (d Destination) produce(ctx context.Context, p Protocol, build func(*Run) e
 		return nil, err
 	}
 	return outcome, r.Folder.Commit()
+}
+
+// createNamed is [Run.create] for a run that ends by ranking a split. If the run has no folder yet,
+// it claims a new one under runs/, named after the data and the model.
+func (r *Run) createNamed(model string, ranks Split) (err error) {
+	if r.Folder == nil {
+		if r.Folder, err = run.ClaimNew(filepath.Join("runs", filepath.Base(r.Manifest.Data.Name+"-"+model))); err != nil {
+			return err
+		}
+	}
+	if ranks == Valid {
+		r.Manifest.Ranks = string(Valid)
+	}
+	return r.create()
 }

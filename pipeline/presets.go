@@ -25,11 +25,11 @@ type preset struct {
 
 type benchmark struct {
 	name    string
-	triples int // to train on
+	triples int // to train on; only a preset that adapts needs it
 }
 
 var presets = map[string]preset{
-	"paper": {dense: benchmark{"fb15k", 483_142}, sparse: benchmark{"wn18", 141_442}},
+	"paper": {dense: benchmark{name: "fb15k"}, sparse: benchmark{name: "wn18"}},
 	"best":  {dense: benchmark{"fb15k-237", 272_115}, sparse: benchmark{"wn18rr", 86_835}, adapts: true},
 }
 

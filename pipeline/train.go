@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -160,19 +159,11 @@ func (r *Run) begin(ctx context.Context, job Job) (err error) {
 			return err
 		}
 	}
-	if job.Out == "" {
-		name := filepath.Base(r.Manifest.Data.Name + "-" + r.Settings.Model)
-		if r.Manifest.Refit {
-			name += "-refit"
-		}
-		if r.Folder, err = run.ClaimNew(filepath.Join("runs", name)); err != nil {
-			return err
-		}
+	name := r.Settings.Model
+	if r.Manifest.Refit {
+		name += "-refit"
 	}
-	if job.Split == Valid {
-		r.Manifest.Ranks = string(Valid)
-	}
-	if err := r.create(); err != nil || r.Manifest.From == "" {
+	if err := r.createNamed(name, job.Split); err != nil || r.Manifest.From == "" {
 		return err
 	}
 	defer func() { r.Embedding = nil }() // training reads the file, as a resumed run must

@@ -94,3 +94,18 @@ func Fill(in io.Reader, text []byte, n int) (_ []byte, err error) {
 	}
 	return text, err
 }
+
+// EachBlock calls visit with each block of a text in turn, in memory that the next one reuses.
+func EachBlock(in io.Reader, visit func(*Block) error) error {
+	var block Block
+	for blocks := NewBlocks(in); ; {
+		if err := blocks.Next(&block); err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := visit(&block); err != nil {
+			return err
+		}
+	}
+}

@@ -5,7 +5,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
-	"io"
 	"runtime"
 	"slices"
 	"strconv"
@@ -53,20 +52,15 @@ func NewReader(terms *graph.Dict) *Reader { return &Reader{terms: terms} }
 func (r *Reader) Read(path string, isCSV bool) (*Table, error) {
 	t := &Table{path: path, isCSV: isCSV, separator: '\t'}
 	return t, textfile.Read(path, func(in *bufio.Reader) error {
-		var block ingest.Block
-		for blocks := ingest.NewBlocks(in); ; {
-			if err := blocks.Next(&block); err == io.EOF {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			if err := r.readBlock(t, &block); err != nil {
+		return ingest.EachBlock(in, func(block *ingest.Block) error {
+			if err := r.readBlock(t, block); err != nil {
 				return err
 			}
 			if block.Line == 1 { // room for the rest of a file that goes on as it starts
 				t.Tuples = grow.By(t.Tuples, len(t.Tuples)*(textfile.SizeHint(path)/len(block.Text)))
 			}
-		}
+			return nil
+		})
 	})
 }
 
